@@ -1,0 +1,225 @@
+"""The shared types: entities, screen text, conversations, tools and calls."""
+
+import json
+from collections import Counter
+from collections.abc import Mapping
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BaseModel,
+    ConfigDict,
+    Field,
+    FiniteFloat,
+    field_validator,
+    model_validator,
+)
+
+MAX_ENTITIES = 20_000
+MAX_QUERY_CHARACTERS = 100_000
+
+
+def _ordered(box: tuple[float, float, float, float]) -> tuple[float, float, float, float]:
+    if box[2] < box[0] or box[3] < box[1]:
+        raise ValueError("a box is [left, top, right, bottom], with left <= right and top <= bottom")
+    return box
+
+
+Box = Annotated[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat], AfterValidator(_ordered)]
+Origin = Literal["screen", "conversation", "background"]
+
+
+def as_text(value: Any) -> str:
+    """A string as it is; anything else as JSON."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+class Record(BaseModel):
+    """Base of the shared types: immutable, and a null field is the same as an absent one."""
+
+    model_config = ConfigDict(frozen=True, coerce_numbers_to_str=True, populate_by_name=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, data: Any) -> Any:
+        return {k: v for k, v in cls._reshaped(data).items() if v is not None} if isinstance(data, Mapping) else data
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        return data
+
+
+class Entity(Record):
+    """A thing the user may refer to.
+
+    `origin` defaults to "screen" when there is a box. `properties["list_position"]` is the place, from 1, in a
+    list that was read out or returned. `handle` is what a program needs to act on the entity; no model reads it.
+    """
+
+    model_config = ConfigDict(extra="forbid")
+
+    id: str
+    type: str = ""
+    origin: Origin = "conversation"
+    text: str = ""
+    properties: dict[str, str] = Field(default_factory=dict)
+    box: Box | None = None
+    handle: dict[str, str] = Field(default_factory=dict, exclude_if=lambda handle: not handle)
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        return {**data, "origin": "screen"} if data.get("box") is not None and not data.get("origin") else data
+
+    @field_validator("properties", mode="before")
+    @classmethod
+    def _as_strings(cls, properties: Any) -> Any:
+        if not isinstance(properties, Mapping):
+            return properties
+        return {name: as_text(value) for name, value in properties.items() if value is not None}
+
+    @property
+    def list_position(self) -> int | None:
+        position = self.properties.get("list_position", "").strip().removesuffix(".0")
+        return int(position) if position.isdecimal() and len(position) < 10 else None
+
+    @property
+    def facts(self) -> dict[str, str]:
+        """The properties that describe the entity: all but its place in a list."""
+        return {name: value for name, value in self.properties.items() if name != "list_position" and value}
+
+
+class ScreenText(Record):
+    """Text on screen that is not itself a candidate, such as a label."""
+
+    text: str
+    box: Box | None = None
+
+
+def _distinct(entities: list[Entity]) -> list[Entity]:
+    for id_, count in Counter(entity.id for entity in entities).most_common(1):
+        if count > 1:
+            raise ValueError(f"{count} entities have the id {id_!r}")
+    return entities
+
+
+Entities = Annotated[list[Entity], Field(max_length=MAX_ENTITIES), AfterValidator(_distinct)]
+ScreenTexts = Annotated[list[ScreenText], Field(max_length=MAX_ENTITIES)]
+
+
+def _function(data: Mapping[str, Any]) -> Mapping[str, Any]:
+    """OpenAI nests a tool or a call under "function"."""
+    return {**data, **data["function"]} if isinstance(data.get("function"), Mapping) else data
+
+
+class Call(Record):
+    """A tool call. OpenAI's shape, with the arguments as a JSON string, and LangChain's are accepted too."""
+
+    name: str = Field(min_length=1)
+    arguments: dict[str, Any] = Field(default_factory=dict, validation_alias=AliasChoices("arguments", "args"))
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        data = _function(data)
+        if stray := data.keys() - {"name", "arguments", "args", "id", "call_id", "type", "function", "index", "status"}:
+            if "arguments" not in data and "args" not in data:
+                raise ValueError(f'a call holds its arguments under "arguments", not {min(map(str, stray))!r}')
+        return data
+
+    @field_validator("arguments", mode="before")
+    @classmethod
+    def _parsed(cls, arguments: Any) -> Any:
+        try:
+            return json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
+        except (ValueError, RecursionError) as error:
+            raise ValueError(f"not valid JSON ({error})") from None
+
+    @property
+    def key(self) -> str:
+        """Equal for two calls exactly when they have the same name and arguments."""
+        return json.dumps([self.name, self.arguments], sort_keys=True, default=str)
+
+    def __str__(self) -> str:
+        shown = (f"{name}={json.dumps(value, ensure_ascii=False, default=str)}" for name, value in self.arguments.items())
+        return f"{self.name}({', '.join(shown)})"
+
+
+class PastCall(Call):
+    """A call in a conversation. Models do emit broken arguments; in the past, they count as none."""
+
+    id: str = ""
+
+    @field_validator("arguments", mode="wrap")
+    @classmethod
+    def _or_empty(cls, arguments: Any, parse: Any) -> Any:
+        try:
+            return parse(arguments)
+        except ValueError:
+            return {}
+
+
+_ROLES = {"developer": "system", "human": "user", "ai": "assistant", "function": "tool"}
+
+
+class Message(Record):
+    """One turn: `{role, text}`, or a message in OpenAI's chat format."""
+
+    role: Literal["system", "user", "assistant", "tool"]
+    text: str = Field("", validation_alias=AliasChoices("text", "content"))
+    tool_calls: list[PastCall] = Field(default_factory=list)
+    tool_call_id: str = ""
+    name: str = ""
+
+    @field_validator("role", mode="before")
+    @classmethod
+    def _usual_role(cls, role: Any) -> Any:
+        return _ROLES.get(role.lower(), role.lower()) if isinstance(role, str) else role
+
+    @field_validator("text", mode="before")
+    @classmethod
+    def _joined(cls, content: Any) -> Any:
+        if isinstance(content, list) and all(isinstance(part, str) or _is_part(part) for part in content):
+            parts = (part if isinstance(part, str) else part.get("text") for part in content)
+            return "\n".join(part for part in parts if isinstance(part, str))
+        return as_text(content) if isinstance(content, list | dict) else content
+
+
+def _is_part(part: Any) -> bool:
+    """Tell a content part, such as text or an image, from a record that a tool returned."""
+    kind = part.get("type") if isinstance(part, Mapping) else None
+    return isinstance(kind, str) and "name" not in part and ("text" in part or kind in part or kind in _MEDIA)
+
+
+_MEDIA = {"image", "audio", "video", "input_image", "input_file", "tool_result", "reasoning"}
+
+
+class Tool(Record):
+    """A tool's name, description and JSON Schema, flat or in OpenAI's, Anthropic's or MCP's shape."""
+
+    name: str
+    description: str = ""
+    parameters: dict[str, Any] = Field(
+        default_factory=dict, validation_alias=AliasChoices("parameters", "input_schema", "inputSchema")
+    )
+    read_only: bool = False
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        hints = data.get("annotations")
+        return {"read_only": isinstance(hints, Mapping) and hints.get("readOnlyHint") is True, **_function(data)}
+
+
+class Request(Record):
+    """What a resolver is asked: which of `entities` does `query` mean?"""
+
+    query: str = Field(max_length=MAX_QUERY_CHARACTERS)
+    entities: Entities
+    screen_text: ScreenTexts = Field(default_factory=list)
+    history: list[Message] = Field(default_factory=list)
+    image: Any = Field(None, exclude=True)
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not self.query.strip():
+            raise ValueError("query: is empty")
+        return self

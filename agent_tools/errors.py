@@ -1,0 +1,40 @@
+"""The errors that users see."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+class InputError(ValueError):
+    """Input that refgate cannot use. The message says where and why."""
+
+
+class MissingExtraError(ImportError):
+    """A feature needs packages that the base install leaves out."""
+
+
+@contextmanager
+def needs_extra(extra: str) -> Iterator[None]:
+    """Wrap the imports of an extra, so that a missing one names the command that installs it."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise MissingExtraError(
+            f'{error.name} is not installed. In a clone of refgate, run: pip install ".[{extra}]"'
+        ) from error
+
+
+def validated(model: type[Model], data: Any, where: str = "") -> Model:
+    """Build `model` from `data`, or raise an `InputError` that names the fields at fault, but not their values."""
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        faults = []
+        for fault in error.errors()[:3]:
+            field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
+            faults.append(": ".join(filter(None, [field, fault["msg"].removeprefix("Value error, ")])))
+        raise InputError(": ".join(filter(None, [where, "; ".join(faults)]))) from None

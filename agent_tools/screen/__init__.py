@@ -1,0 +1,1 @@
+"""Screens: their readers and their layout as text."""

@@ -1,0 +1,1 @@
+"""Training cases, training and export."""
