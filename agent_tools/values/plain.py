@@ -1,0 +1,102 @@
+"""A text rewritten for matching, with the way back to the original."""
+
+from bisect import bisect_right
+from collections.abc import Iterable
+from typing import Any
+
+from agent_tools.values.mention import Mention
+from agent_tools.values.patterns import fold, rx, vocabulary
+from agent_tools.values.spoken import OPENERS, is_not_number, read_spoken
+
+_TOKEN = r"[a-z]+|\d+(?:[.,]\d+)*|\s+|[^a-z\d\s]"
+_AFTER_DIGITS = vocabulary("hundred dozen thousand grand k million mil billion bn and")
+_LONGEST_NUMBER = 20
+
+
+class Plain:
+    """`source` in lower case, with single spaces, number words as digits and the `hidden` spans blanked out.
+
+    Finders match against `text` and `claim` what they use, so that the "3" of "March 3" is not also a time.
+    """
+
+    def __init__(self, source: str, hidden: Iterable[tuple[int, int]] = ()) -> None:
+        self.source = source
+        tokens: list[str] = rx(_TOKEN).findall(_blanked(fold(source), hidden))
+        self.words = frozenset(tokens)
+        self._starts: list[int] = []
+        self._source_starts: list[int] = []
+        pieces: list[str] = []
+        index = length = source_length = 0
+        while index < len(tokens):
+            piece, used = tokens[index], 1
+            size = len(piece)
+            if piece.isspace():
+                piece = "\n" if "\n" in piece else " "
+            elif piece in OPENERS or (piece[0].isdecimal() and not self.words.isdisjoint(_AFTER_DIGITS)):
+                piece, used = _number_at(tokens, index) or (piece, 1)
+                size = sum(map(len, tokens[index : index + used]))
+            self._starts.append(length)
+            self._source_starts.append(source_length)
+            pieces.append(piece)
+            index, length, source_length = index + used, length + len(piece), source_length + size
+        self._starts.append(length)
+        self._source_starts.append(source_length)
+        self.text = "".join(pieces)
+        self._claimed = bytearray(length)
+
+    def has(self, words: frozenset[str]) -> bool:
+        """Whether any of `words` occurs: a cheap test before a costly pattern."""
+        return not self.words.isdisjoint(words)
+
+    def before(self, index: int, width: int = 30) -> str:
+        """The text that leads up to `index`."""
+        return self.text[max(0, index - width) : index]
+
+    def claim(self, start: int, end: int) -> None:
+        """Mark a span as used."""
+        self._claimed[start:end] = b"\1" * (end - start)
+
+    def is_free(self, start: int, end: int) -> bool:
+        """Whether no part of a span has been claimed."""
+        return self._claimed.find(1, start, end) < 0
+
+    def is_spelled(self, index: int) -> bool:
+        """Whether the number at `index` was written in words."""
+        return self.source[self.source_span(index, index + 1)[0]].isalpha()
+
+    def source_span(self, start: int, end: int) -> tuple[int, int]:
+        """The whole tokens of the source that a span came from."""
+        first, last = bisect_right(self._starts, start) - 1, bisect_right(self._starts, end - 1)
+        return self._source_starts[first], self._source_starts[last]
+
+    def mention(self, kind: str, start: int, end: int, readings: Iterable[Any], unit: str = "") -> Mention:
+        """A mention of the source, for a span of `text`."""
+        start, end = self.source_span(start, end)
+        return Mention(kind, start, end, self.source[start:end], tuple(dict.fromkeys(readings)), unit)
+
+
+def _blanked(text: str, spans: Iterable[tuple[int, int]]) -> str:
+    pieces, done = [], 0
+    for start, end in sorted(spans):
+        if end > done:
+            start = max(start, done)
+            pieces += [text[done:start], "z" * (end - start)]
+            done = end
+    return "".join(pieces) + text[done:]
+
+
+def _number_at(tokens: list[str], index: int) -> tuple[str, int] | None:
+    """The digits for the number that starts at a token, and how many tokens it takes."""
+    words, ends = [tokens[index]], [1]
+    for offset, token in enumerate(tokens[index + 1 : index + 2 * _LONGEST_NUMBER], 2):
+        if token.isalpha():
+            words.append(token)
+            ends.append(offset)
+        elif token not in (" ", "-"):
+            break
+    if words[0] in ("one", "second", "oh"):
+        before = [token for token in tokens[max(0, index - 4) : index] if token not in (" ", "-")]
+        if is_not_number(words[0], before, words[1] if len(words) > 1 else ""):
+            return None
+    found = read_spoken(words)
+    return (found[0], ends[found[1] - 1]) if found else None

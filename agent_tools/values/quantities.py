@@ -1,0 +1,70 @@
+"""Numbers, dates, times and durations in what a person said."""
+
+from collections.abc import Iterator
+from datetime import datetime
+
+from agent_tools.values.amounts import find_numbers
+from agent_tools.values.dates import find_calendar_dates, find_whole_months
+from agent_tools.values.days import MONTHS, WEEKDAYS
+from agent_tools.values.detectors import find_identifiers
+from agent_tools.values.durations import find_durations, find_offsets
+from agent_tools.values.mention import Mention
+from agent_tools.values.patterns import fold, rx, vocabulary
+from agent_tools.values.plain import Plain
+from agent_tools.values.relative import find_relative_dates
+from agent_tools.values.times import find_times
+from agent_tools.values.units import CURRENCY_CODES, UNITS
+
+_CHUNK = r"(?<![\w.-])[a-z_.-]*+\d[\w.-]*"
+_FILE_NAME = r"(?!.*\d[ap]\.m\.?$).*\.[a-z][a-z\d]{1,3}\.?$"
+_WEEKS_FROM = r"(?i)(?<!for )\b\w+ (?:weeks?|fortnight) (?:from|on) "
+_PREFIXES = frozenset({*MONTHS, *WEEKDAYS, *CURRENCY_CODES}) | vocabulary("x at am pm noon midnight top under over")
+_SUFFIXES = frozenset({*MONTHS, *UNITS}) | vocabulary("st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz")
+
+
+def find_quantities(text: str, now: datetime) -> list[Mention]:
+    """The numbers, dates, times and durations in `text`, in text order. One span may be of several kinds."""
+    plain = Plain(text, _opaque_spans(text))
+    has_digits = bool(rx(r"\d").search(plain.text))
+    today = now.date()
+    found = list(find_calendar_dates(plain, today)) if has_digits else []
+    found += find_relative_dates(plain, today)
+    found += find_whole_months(plain, today)
+    times = list(find_times(plain))
+    durations = find_durations(plain)
+    offsets = list(find_offsets(plain, durations, found, now))
+    # "A week from Monday" does not name Monday.
+    stepped_over = {m.end for m in offsets if rx(_WEEKS_FROM).search(text, max(0, m.start - 4), m.end)}
+    found = [m for m in found if m.end not in stepped_over] + offsets + times
+    found += [plain.mention("duration", start, end, [delta], unit) for start, end, delta, unit in durations]
+    if has_digits or "half" in plain.words:
+        found += find_numbers(plain)
+    return sorted(found, key=lambda mention: (mention.start, -mention.end))
+
+
+def _opaque_spans(text: str) -> Iterator[tuple[int, int]]:
+    """Phone numbers, links, ids and file names: the digits in them count nothing."""
+    for mention in find_identifiers(text):
+        yield mention.start, mention.end
+    if rx(r"\d").search(text):
+        for chunk in rx(_CHUNK).finditer(fold(text)):
+            if _is_code(chunk[0]):
+                yield chunk.span()
+
+
+def _is_code(chunk: str) -> bool:
+    if chunk.isdecimal():
+        return len(chunk) > 15
+    if (
+        len(chunk) > 60
+        or "_" in chunk
+        or rx(_FILE_NAME).match(chunk)
+        or rx(r"\d+[a-z]\d+[a-z]\d+[a-z]\d").search(chunk)
+    ):
+        return True
+    if (prefix := rx(r"([a-z]+)-?\d").match(chunk)) and prefix[1] not in _PREFIXES:
+        return True
+    if rx(r"\da(?!\.m)\b|(?<!-\d)\dt\d").search(chunk):
+        return True
+    suffixes = rx(r"(?<=\d)[a-z]+").findall(chunk)
+    return any(suffix not in _SUFFIXES and not (len(suffix) > 4 and chunk.endswith(suffix)) for suffix in suffixes)
