@@ -66,7 +66,10 @@ def computed(text: str, mentions: Sequence[Mention], bases: Sequence[float]) -> 
     plain = Plain(text)
     people = _headcounts(plain)
     steps = sorted(islice(_steps(plain, people), MAX_STEPS), key=lambda step: step[0])
+    rounding = rx(_ROUND).search(plain.text)
     operands = [plain.source_span(*span) for span, _ in steps]
+    if rounding and rounding["n"]:
+        operands.append(plain.source_span(*rounding.span("n")))
     numbers = [m for m in mentions if m.kind in ("number", "money") and m.readings and m.unit != "%"][:MAX_OPERANDS]
     own = [m for m in numbers if not any(start < m.end and m.start < end for start, end in operands)]
     known = [float(base) for base in bases[:MAX_OPERANDS] if abs(base) < 1e15]
@@ -76,8 +79,8 @@ def computed(text: str, mentions: Sequence[Mention], bases: Sequence[float]) -> 
     for _, step in steps:
         chain = [result for value in chain[:MAX_RESULTS] for result in step(value)]
         results += [result for value in start for result in step(value)] + chain
-    if "round" in plain.words or "rounded" in plain.words:
-        results += [result for value in chain[:MAX_RESULTS] for result in _rounded(plain, value)]
+    if rounding:
+        results += [result for value in chain[:MAX_RESULTS] if isfinite(value) for result in _rounded(rounding, value)]
     distinct = dict.fromkeys(cents for value in results if isfinite(value) for cents in _to_cents(value))
     return set(islice(distinct, MAX_RESULTS))
 
@@ -151,10 +154,7 @@ def _change(percent: float) -> _Step:
     return lambda value: [value * (1 + percent / 100), *([value + percent] if 0 <= value <= 100 else [])]
 
 
-def _rounded(plain: Plain, value: float) -> list[float]:
-    found = rx(_ROUND).search(plain.text[:2000])
-    if not found or not isfinite(value):
-        return []
+def _rounded(found: re.Match[str], value: float) -> list[float]:
     way = {"up": ceil, "down": floor}.get(found["way"], lambda exact: floor(exact + 0.5))
     sizes = [int(found["n"]) or 1] if found["n"] else [1, 5, 10] if found["way"] == "up" else [1]
     return [float(way(round(value / size, 9)) * size) for size in sizes]

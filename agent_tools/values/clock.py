@@ -6,7 +6,8 @@ from agent_tools.values.patterns import fold, rx
 from agent_tools.values.printed import find_clock_times, find_dates
 
 _CUE = (
-    r"\b(?:(?:today'?s|current|present)[ _](?:local[ _]|system[ _])?(?:date|time|day)(?: ?(?:and|&|/|_)? ?time| and date)?"
+    r"\b(?:(?:today'?s|current|present)[ _](?:local[ _]|system[ _])?(?:date|time|day)"
+    r"(?: ?(?:and|&|/|_)? ?time| and date)?"
     r"|(?:the )?(?:date|time) (?:today|now)|today|(?:right )?now|currently)[\"'*]{0,2}"
     r"(?: \([^()\n]{1,30}\))?(?: is\b:?|,? it is\b|,? it's|'s| ?[:=,(-])"
     r"|\bit(?: is|'s) (?:now|currently|today)\b|(?:^|(?<=[.\n])) ?(?:it is|it's|the (?:date|time) is|(?:date|time):)"

@@ -63,7 +63,7 @@ def find_urls(text: str, folded: str) -> Iterator[Mention]:
         for opener, closer in ("()", "[]"):
             if link.count(closer) > link.count(opener):
                 link = link[: link.rindex(closer)].rstrip(".,;:!?")
-        is_run_on = rx(r"[a-zA-Z]+\.[A-Z][a-z]+").fullmatch(link)  # A full stop with no space: "done.It".
+        is_run_on = rx(r"\w+\.[A-Z][a-z]+").fullmatch(link)  # A full stop with no space: "done.It".
         if not is_run_on and (reading := normal_url(link)):
             yield Mention("url", found.start(), found.start() + len(link), link, (reading,))
 

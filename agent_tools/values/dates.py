@@ -146,6 +146,6 @@ def _by_ordinal(plain: Plain, today: date, nearby: date | None) -> Iterator[Ment
 def _day_of_month(plain: Plain, today: date, day: int, weekday: int | None) -> list[date]:
     days = valid_dates((*month_at(today, step), day) for step in (-1, 0, 1, 2))
     if fitting := [day for day in days if day.weekday() == weekday]:
-        return sorted(fitting, key=lambda day: day < today)
+        return sorted(fitting, key=lambda day: day < today)[: 2 if plain.has(PAST) else 1]
     coming = [day for day in days if day >= today][:1]
     return coming + ([day for day in days if day < today][-1:] if plain.has(PAST) else [])

@@ -22,7 +22,7 @@ _BARE_MINUTES = r"(?: and | )?([0-5]?\d)(?![\w:%]|[.,]\d| (?!from|ago|later|and|
 _STANDS_ALONE = vocabulary("fortnight")
 _LONGEST = 500 * SECONDS["year"]
 _FROM_NOW = r"(?:'s?)?(?: time)? (?:from now|hence)\b"
-_FROM_DATE = r"(?i)\s(from|after|before|on)\s(?:the\s)?|\s"
+_FROM_DATE = r"(?i)\s(?:(from|after|before|on)\s)?"
 
 Span = tuple[int, int, timedelta, str]
 
@@ -75,7 +75,7 @@ def find_offsets(plain: Plain, spans: Sequence[Span], dates: Sequence[Mention], 
             continue
         start, end = plain.source_span(start, end)
         link = rx(_FROM_DATE).match(plain.source, end)
-        if not link or not delta.days or not (anchor := anchors.get(link.end()) or anchors.get(link.end(1) + 1)):
+        if not link or not delta.days or not (anchor := anchors.get(link.end())):
             continue
         way = (link[1] or "on").lower()
         if way != "on" or unit in ("week", "fortnight"):

@@ -25,7 +25,8 @@ def read_amount(digits: str, unit: str) -> tuple[float, ...]:
 
 def write_numeral(value: float) -> str:
     """Plain digits: no exponent and no trailing zeros."""
-    return f"{value:.9f}".rstrip("0").rstrip(".")
+    places = max(1, min(9, 15 - len(f"{value:.0f}")))
+    return f"{value:.{places}f}".rstrip("0").rstrip(".")
 
 
 def ordinal_suffix(number: int) -> str:

@@ -16,8 +16,11 @@ from agent_tools.values.times import find_times
 from agent_tools.values.units import CURRENCY_CODES, UNITS
 
 _CHUNK = r"(?<![\w.-])[a-z_.-]*+\d[\w.-]*"
-_FILE_NAME = r"(?!.*\d[ap]\.m\.?$).*\.[a-z][a-z\d]{1,3}\.?$"
-_WEEKS_FROM = r"(?i)(?<!for )\b\w+ (?:weeks?|fortnight) (?:from|on) "
+_FILE_NAME = (
+    r".*\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|tsv|md|rtf|od[tsp]|jsonl?|xml|ya?ml|html?|log|bak|tmp|sql|db|zip|gz|tar|"
+    r"png|jpe?g|gif|svg|heic|webp|mp[34]|m4a|mov|wav|mkv|avi|py|js|ts|sh|exe|dmg|iso|ics|eml|key|pages|numbers)\.?$"
+)
+_WEEKS_FROM = r"(?i)(?<!for )(?:\w+ )?(?:weeks?|fortnight) (?:from|on) "
 _PREFIXES = frozenset({*MONTHS, *WEEKDAYS, *CURRENCY_CODES}) | vocabulary("x at am pm noon midnight top under over")
 _SUFFIXES = frozenset({*MONTHS, *UNITS}) | vocabulary("st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz")
 
@@ -34,7 +37,7 @@ def find_quantities(text: str, now: datetime) -> list[Mention]:
     durations = find_durations(plain)
     offsets = list(find_offsets(plain, durations, found, now))
     # "A week from Monday" does not name Monday.
-    stepped_over = {m.end for m in offsets if rx(_WEEKS_FROM).search(text, max(0, m.start - 4), m.end)}
+    stepped_over = {m.end for m in offsets if rx(_WEEKS_FROM).match(text, m.start, m.end)}
     found = [m for m in found if m.end not in stepped_over] + offsets + times
     found += [plain.mention("duration", start, end, [delta], unit) for start, end, delta, unit in durations]
     if has_digits or "half" in plain.words:

@@ -64,7 +64,7 @@ def _named_day(found: re.Match[str], plain: Plain, today: date) -> list[date]:
 
 
 def _weekday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
-    if not plain.is_free(found.end(), found.end() + 6) and rx(r"\.?,? (?:the )?\w").match(plain.text, found.end()):
+    if (gap := rx(r"\.?,? (?:the )?\w").match(plain.text, found.end())) and not plain.is_free(*gap.span()):
         return []  # The date that follows, as in "Friday, June 5", says which Friday.
     if found[0].removesuffix("s") in _ALSO_WORDS and rx(r"\b(?:the|i|we|he|she|they) $").search(
         plain.before(found.start())

@@ -130,7 +130,9 @@ def _date(old: Mention, m: Mention) -> str:
     def field(found: re.Match[str]) -> str:
         if found["month"]:
             return _named_like(found[0], MONTH_NAMES, new.month - 1)
-        return str(new.year) if found["year"] else f"{new.day}{ordinal_suffix(new.day) if found['th'] else ''}"
+        if found["year"]:
+            return str(new.year)
+        return f"{new.day:0{2 if found[0][0] == '0' else 1}}{ordinal_suffix(new.day) if found['th'] else ''}"
 
     return rx(rf"(?i)\b(?P<month>{MONTH})\b|(?P<year>\d{{4}})|\d\d?(?P<th>st|nd|rd|th)?").sub(field, old.text)
 

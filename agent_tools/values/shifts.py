@@ -12,7 +12,10 @@ from agent_tools.values.patterns import fold, rx
 MAX_BASES = 24
 MAX_SHIFTS = 6
 
-_STEP = r"\b(?:(?:next|following|(previous)) (day|morning|week)|the (day|night|week) (?:after|(before))(?! [ty]\w+[wy]\b))\b"
+_STEP = (
+    r"\b(?:(?:the next|following|(previous)) (day|morning|week)"
+    r"|the (day|night|week) (?:after|(before))(?! tomorrow| yesterday))\b"
+)
 _EARLIER_AFTER = r" (?:earlier|early|before|beforehand|sooner|prior|ahead of|in advance|shorter)\b"
 _LATER_AFTER = r" (?:later|late|after|afterwards|longer|from)\b"
 # People differ on which way "back" and "forward" move a meeting, but not on "push back" and "bring forward".

@@ -93,6 +93,8 @@ def _around_the_hour(plain: Plain) -> Iterator[Mention]:
             plain.claim(*found.span())
         offset = -minutes if found["way"] in ("to", "till", "til", "before") else minutes
         hours = [hour] if is_named else _hours(plain, found, hour)
+        if hour == 12 and offset < 0 and not is_named:  # "Quarter to twelve in the morning" is just before noon.
+            hours = [eleven + 1 for eleven in _hours(plain, found, 11)] + (hours if found["half"] else [])
         yield plain.mention("time", *found.span(), (time(*divmod((h * 60 + offset) % 1440, 60)) for h in hours))
 
 
@@ -154,7 +156,7 @@ def _reads_as_time(plain: Plain, found: re.Match[str], continues: bool) -> bool:
         return not found["packed"] or not word or word in _MAY_FOLLOW
     if found["packed"] and (len(found["packed"]) == 3 or int(found["packed"]) % 5):
         return False
-    return (not word or word in _MAY_FOLLOW) and bool(rx(_WEAK_LEAD).search(before))
+    return (not word or (word in _MAY_FOLLOW and word != "at")) and bool(rx(_WEAK_LEAD).search(before))
 
 
 def _hours(plain: Plain, found: re.Match[str], hour: int, range_end: re.Match[str] | None = None) -> list[int]:

@@ -1,0 +1,192 @@
+from datetime import date, datetime, time, timedelta
+
+import pytest
+
+from agent_tools.values import find_quantities
+
+NOW = datetime(2026, 3, 4, 9, 15)  # A Wednesday.
+
+
+def readings(text: str, kind: str, now: datetime = NOW) -> list[tuple[object, ...]]:
+    return [m.readings for m in find_quantities(text, now) if m.kind == kind]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected", "unit"),
+    [
+        ("two hundred and fifty", (250,), ""),
+        ("one thousand two hundred and five", (1205,), ""),
+        ("a hundred and twenty-five thousand", (125_000,), ""),
+        ("fifteen hundred dollars", (1500,), "usd"),
+        ("twelve fifty", (12.5, 1250), ""),
+        ("nineteen ninety-nine", (19.99, 1999), ""),
+        ("ten dollars and five cents", (10.05,), "usd"),
+        ("three point one four", (3.14,), ""),
+        ("two and a half kilos", (2.5,), "kg"),
+        ("half a million", (500_000,), ""),
+        ("a dozen eggs", (12,), ""),
+        ("half a dozen", (6,), ""),
+        ("a couple of tickets", (2,), ""),
+        ("$1.5k", (1500,), "usd"),
+        ("two grand", (2000,), ""),
+        ("twenty bucks", (20,), "usd"),
+        ("1,275", (1275,), ""),
+        ("19,99 €", (19.99,), "eur"),
+        ("EUR 1.234,50", (1234.5,), "eur"),
+        ("minus five", (-5, 5), ""),
+        ("-3.5", (-3.5,), ""),
+        ("set it to 72°F.", (72,), "f"),
+        ("15 percent", (15,), "%"),
+        ("1 1/2 lbs", (1.5,), "lb"),
+        ("the twenty-first floor", (21,), ""),
+        ("a 2-bedroom", (2,), ""),
+        ("just one ticket", (1,), ""),
+    ],
+)
+def test_numbers(text: str, expected: tuple[float, ...], unit: str) -> None:
+    assert [(m.readings, m.unit) for m in find_quantities(text, NOW) if m.kind == "number"] == [(expected, unit)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("between two hundred and three hundred", [200, 300]),
+        ("$40-$50", [40, 50]),
+        ("rooms 1,2,3", [1, 2, 3]),
+        ("table for 4 at 7:30pm on June 5", [4]),
+        ("for 2 March 5th", [2]),
+        ("call 202-555-0114 or 555-0199", []),
+        ("INV-2024-001, HAT078, sofia_kim_7287 and 4WQ150", []),
+        ("open 2024-report.pdf in v1.2.3", []),
+        ("on 2026-03-04 or 3/4/2026", []),
+        ("mail one@example.com", []),
+        ("the work one", []),
+        ("that one is fine", []),
+    ],
+)
+def test_which_digits_are_numbers(text: str, expected: list[float]) -> None:
+    assert [found[0] for found in readings(text, "number")] == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("at 7", "19:00 07:00"),
+        ("at 7 tonight", "19:00"),
+        ("at 7 this morning", "07:00"),
+        ("tomorrow morning at 7", "07:00"),
+        ("Good morning! Book it at 7", "19:00 07:00"),
+        ("dinner for two at 8", "20:00"),
+        ("remind me at 9 to book dinner", "09:00 21:00"),
+        ("half past six", "18:30 06:30"),
+        ("half six", "18:30 06:30"),
+        ("quarter to 8 in the evening", "19:45"),
+        ("a quarter to 12 in the morning", "11:45"),
+        ("twenty past nine pm", "21:20"),
+        ("evening 6:30", "18:30"),
+        ("noon", "12:00"),
+        ("12 am", "00:00"),
+        ("1 at night", "01:00"),
+        ("7ish", "19:00 07:00"),
+        ("six thirty", "18:30 06:30"),
+        ("seven oh five a.m.", "07:05"),
+        ("6.30pm", "18:30"),
+        ("730pm", "19:30"),
+        ("1830", "18:30"),
+        ("07:00", "07:00"),
+        ("5 o'clock", "17:00 05:00"),
+        ("2-4pm", "14:00, 16:00"),
+        ("11-1pm", "11:00, 13:00"),
+        ("7:30 pm-9 pm", "19:30, 21:00"),
+        ("between 2 and 4 pm", "14:00, 16:00"),
+        ("in 20 minutes", "09:35"),
+        ("an hour ago", "08:15"),
+        ("a table for 2", ""),
+        ("for 2 people", ""),
+        ("at 5 dollars", ""),
+        ("two grand", ""),
+        ("in 2026", ""),
+    ],
+)
+def test_times(text: str, expected: str) -> None:
+    assert readings(text, "time") == [tuple(map(time.fromisoformat, t.split())) for t in expected.split(",") if t]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("tonight", "03-04"),
+        ("tmrw", "03-05"),
+        ("day after tomorrow", "03-06"),
+        ("fri", "03-06"),
+        ("this Friday", "03-06"),
+        ("next Friday", "03-06 03-13"),
+        ("next Monday", "03-09"),
+        ("Friday next week", "03-13"),
+        ("Wednesday", "03-04 03-11"),
+        ("last Friday", "02-27"),
+        ("last Tuesday", "03-03 02-24"),
+        ("Friday, June 5", "06-05"),
+        ("Friday to June 5", "03-06, 06-05"),
+        ("On March 14th.Can you?", "03-14"),
+        ("Friday the 13th", "03-13"),
+        ("the 3rd", "04-03"),
+        ("I paid on the 3rd", "04-03 03-03"),
+        ("11th of this month", "03-11"),
+        ("the second of May", "05-02"),
+        ("March twenty-first", "03-21"),
+        ("Mar. 3, 2026", "03-03"),
+        ("5/6", "05-06 06-05"),
+        ("25.12.2026", "12-25"),
+        ("in two weeks", "03-18"),
+        ("in a month", "04-04 04-03"),
+        ("3 days ago", "03-01"),
+        ("a week from Monday", "03-16"),
+        ("for a week from Monday", "03-16, 03-09"),
+        ("a week from the 10th", "03-17"),
+        ("tomorrow for a week please", "03-05"),
+        ("end of the month", "03-31"),
+        ("this weekend", "03-07 03-08"),
+        ("last month", "02-01 02-28"),
+        ("3-5 June", "06-03, 06-05"),
+        ("May 20 to the 24th", "05-20, 05-24"),
+        ("Christmas Eve", "12-24"),
+        ("I sat in the sun, and may march", ""),
+        ("the 2nd option", ""),
+        ("February 30", ""),
+    ],
+)
+def test_dates(text: str, expected: str) -> None:
+    days = [tuple(date.fromisoformat(f"2026-{day}") for day in d.split()) for d in expected.split(",") if d]
+    assert readings(text, "date") == days
+
+
+def test_a_date_without_a_year_may_be_next_year() -> None:
+    assert readings("January 5", "date", datetime(2026, 12, 20))[0][0] == date(2027, 1, 5)
+
+
+@pytest.mark.parametrize(
+    ("text", "minutes"),
+    [
+        ("an hour and a half", 90),
+        ("one and a half hours", 90),
+        ("90 min", 90),
+        ("1h30", 90),
+        ("1h30m", 90),
+        ("1 hour and 15 minutes", 75),
+        ("half an hour", 30),
+        ("three quarters of an hour", 45),
+        ("a 45-minute call", 45),
+        ("a thirty second timer", 0.5),
+        ("a couple of hours", 120),
+        ("three nights", 3 * 1440),
+        ("fortnight", 14 * 1440),
+    ],
+)
+def test_durations(text: str, minutes: float) -> None:
+    assert readings(text, "duration") == [(timedelta(minutes=minutes),)]
+
+
+def test_spans_point_into_the_original_text() -> None:
+    found = find_quantities("İ  owe   Twenty-Five\u00a0bucks by Friday", NOW)
+    assert [m.text for m in found] == ["Twenty-Five\u00a0bucks", "Friday"]
