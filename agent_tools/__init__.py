@@ -1,0 +1,19 @@
+"""refgate: works out what "that one" means, and gates an agent's risky calls."""
+
+from agent_tools.context import Call, Entity, Message, ScreenText, Tool
+from agent_tools.errors import InputError
+from agent_tools.resolve.api import aresolve_reference, resolve_reference
+from agent_tools.resolve.result import Resolution, Resolver
+
+__all__ = [
+    "Call",
+    "Entity",
+    "InputError",
+    "Message",
+    "Resolution",
+    "Resolver",
+    "ScreenText",
+    "Tool",
+    "aresolve_reference",
+    "resolve_reference",
+]

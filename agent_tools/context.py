@@ -140,7 +140,9 @@ class Call(Record):
         return json.dumps([self.name, self.arguments], sort_keys=True, default=str)
 
     def __str__(self) -> str:
-        shown = (f"{name}={json.dumps(value, ensure_ascii=False, default=str)}" for name, value in self.arguments.items())
+        shown = (
+            f"{name}={json.dumps(value, ensure_ascii=False, default=str)}" for name, value in self.arguments.items()
+        )
         return f"{self.name}({', '.join(shown)})"
 
 

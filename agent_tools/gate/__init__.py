@@ -1,0 +1,1 @@
+"""The gate (LBAP): act, ask or refuse."""

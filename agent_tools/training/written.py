@@ -9,9 +9,9 @@ from pathlib import Path
 from typing import Any
 
 from agent_tools.errors import InputError
+from agent_tools.gate.judge import KINDS
 
 CASES = Path(__file__).parent / "cases"
-KINDS = ("ok", "not_requested", "wrong_tool", "wrong_target", "wrong_value", "invented", "overreach", "ambiguous")
 
 Case = dict[str, Any]
 _ROLES = {"U:": "user", "A:": "assistant", "SYS:": "system"}

@@ -1,0 +1,124 @@
+"""A call's arguments, taken apart into single values."""
+
+import re
+from collections.abc import Iterator, Mapping
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import datetime
+from enum import IntEnum
+from typing import Any
+
+from agent_tools.context import Call, Tool, as_text
+from agent_tools.gate.verdict import Path
+from agent_tools.resolve.records import CONTACT_TYPES
+from agent_tools.text import spaced
+from agent_tools.values import Mention, parse_value
+
+_WRITTEN = re.compile(r"\b(?:body|message|msg|text|content|notes?|memo|subject|comment|reason|caption|summary|reply)$")
+_CODE = re.compile(r"\b(?:ids?|uuid|key|ref|code|sku)$")
+
+
+class Style(IntEnum):
+    """What sort of value an argument is, which decides how it can be traced."""
+
+    EMPTY = 0
+    FLAG = 1
+    CHOICE = 2
+    NUMBER = 3
+    TIME = 4
+    CONTACT = 5
+    CODE = 6
+    NAME = 7
+    PROSE = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """One value of a call. `parts` are its typed readings, such as the date and the time in a timestamp."""
+
+    path: Path
+    value: Any
+    name: str
+    schema: Mapping[str, Any]
+    required: bool
+    style: Style
+    parts: list[Mention]
+
+    @property
+    def text(self) -> str:
+        return as_text(int(self.value) if isinstance(self.value, float) and self.value.is_integer() else self.value)
+
+    @property
+    def description(self) -> str:
+        return str(self.schema.get("description", ""))
+
+    @property
+    def choices(self) -> list[Any]:
+        return found if isinstance(found := self.schema.get("enum"), list) else []
+
+
+def _resolved(schema: Any, root: Mapping[str, Any]) -> Mapping[str, Any]:
+    """The schema with its local `$ref` followed and an optional type unwrapped, as pydantic writes them."""
+    if not isinstance(schema, Mapping):
+        return {}
+    for _ in range(2):
+        branches = schema.get("anyOf") or schema.get("oneOf") or schema.get("allOf")
+        if isinstance(branches, list):
+            schema = {**next((b for b in branches if isinstance(b, Mapping) and b.get("type") != "null"), {}), **schema}
+        target: Any = root
+        for step in str(schema.get("$ref", "#/")).split("/")[1:]:
+            target = target.get(step) if isinstance(target, Mapping) else None
+        schema = {**target, **schema} if isinstance(target, Mapping) else schema
+    return schema
+
+
+def _style(value: Any, name: str, schema: Mapping[str, Any], parts: list[Mention]) -> Style:
+    text, kinds = as_text(value).strip(), {part.kind for part in parts}
+    if value is None or text in ("", "[]", "{}"):
+        return Style.EMPTY
+    if text.lower() in ("true", "false"):
+        return Style.FLAG
+    if _CODE.search(name) and " " not in text and not schema.get("enum"):
+        return Style.CODE
+    if kinds & CONTACT_TYPES.keys():
+        return Style.CONTACT
+    if kinds:
+        return Style.NUMBER if "number" in kinds else Style.TIME
+    if schema.get("enum"):
+        return Style.CHOICE
+    if _WRITTEN.search(name) or text.count(" ") > 4:
+        return Style.PROSE
+    return Style.CODE if " " not in text and re.search(r"[\d_/.@#]", text) else Style.NAME
+
+
+def arguments_of(call: Call, tool: Tool | None, now: datetime) -> list[Argument]:
+    """Every value in the call, with lists and objects opened."""
+    root = tool.parameters if tool else {}
+
+    def walk(value: Any, path: Path, schema: Mapping[str, Any], required: bool) -> Iterator[Argument]:
+        if isinstance(value, dict) and (value or not path):
+            known, needed = _resolved(schema.get("properties"), {}), schema.get("required")
+            for key in sorted(value, key=str):
+                inner = _resolved(known.get(key), root)
+                yield from walk(value[key], (*path, key), inner, not isinstance(needed, list) or key in needed)
+        elif isinstance(value, list) and value:
+            inner = {"description": schema.get("description", ""), **_resolved(schema.get("items"), root)}
+            for n, item in enumerate(value):
+                yield from walk(item, (*path, n), inner, required)
+        else:
+            name = spaced(" ".join(step for step in path if isinstance(step, str)))
+            parts = parse_value(value, now)
+            yield Argument(path, value, name, schema, required, _style(value, name, schema, parts), parts)
+
+    return list(walk(call.arguments, (), root, True))
+
+
+def replaced(call: Call, changes: Mapping[Path, Any]) -> Call:
+    """The call with other values at those paths."""
+    arguments = deepcopy(call.arguments)
+    for path, value in changes.items():
+        holder: Any = arguments
+        for step in path[:-1]:
+            holder = holder[step]
+        holder[path[-1]] = value
+    return Call(name=call.name, arguments=arguments)

@@ -1,0 +1,126 @@
+"""A conversation, indexed so that values can be looked up in it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+
+from agent_tools.context import Entity
+from agent_tools.gate.situation import Situation
+from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
+from agent_tools.text import stems, words
+from agent_tools.values import Mention, conversions, detect, find_quantities, same_value
+
+_PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
+
+
+def value_key(text: str) -> str:
+    """Equal for values that differ only in case, spacing or the way a number is written."""
+    text = text.strip().casefold()
+    if re.fullmatch(r"[$€£]?-?[\d,]{1,15}\.\d{1,2}", text):
+        return text.lstrip("$€£").replace(",", "").rstrip("0").rstrip(".")
+    return re.sub(r"[\s().+-]", "", text) if _PUNCTUATED_NUMBER.fullmatch(text) else text.lstrip("$€£#")
+
+
+def agrees(part: Mention, said: Mention) -> bool:
+    """Whether `said` gives the value `part`, perhaps in another unit."""
+    if part.kind == "number" and said.kind in ("number", "duration", "time"):
+        return same_value(part, said) or any(abs(size - part.readings[0]) < 0.051 for size in conversions(said))
+    return same_value(part, said)
+
+
+@dataclass
+class Said:
+    """The text of one message. `turn` is its index in the conversation."""
+
+    role: str
+    turn: int
+    text: str
+    now: datetime
+
+    @cached_property
+    def words(self) -> list[str]:
+        return words(self.text)
+
+    @cached_property
+    def stems(self) -> set[str]:
+        return stems(self.words)
+
+    @cached_property
+    def folded(self) -> str:
+        return self.text.casefold()
+
+    @cached_property
+    def values(self) -> list[Mention]:
+        contacts = [mention for mention in detect(self.text) if mention.kind in CONTACT_TYPES]
+        return sorted([*find_quantities(self.text, self.now), *contacts], key=lambda mention: mention.start)
+
+    def find(self, text: str) -> int:
+        """Where `text` last stands as a whole, and not inside a longer name, path or address; else -1."""
+        text, end = text.strip().casefold(), len(self.folded)
+        while text and (start := self.folded.rfind(text, 0, end)) >= 0:
+            before, after = self.folded[max(0, start - 2) : start], self.folded[start + len(text) :][:2]
+            if not re.search(r"(?:[a-z\d_@]|[a-z\d][-./])$", before) and not re.match(r"[a-z\d_@]|[-./][a-z\d]", after):
+                return start
+            end = start + len(text) - 1
+        return -1
+
+
+@dataclass(frozen=True, slots=True)
+class Holder:
+    """Where a record holds a value. `field` is "text", "id", or a property's name after a dot."""
+
+    group: Group
+    entity: Entity
+    field: str
+
+
+def held(entity: Entity, is_callers: bool) -> Iterator[tuple[str, str]]:
+    """Each of an entity's fields, named as in `Holder`, with its value."""
+    if is_callers:
+        yield "id", entity.id
+    yield "text", entity.text
+    for name, value in (*entity.properties.items(), *entity.handle.items()):
+        if name != "list_position":
+            yield f".{name}", value
+
+
+class Evidence:
+    """Who said what, and which records exist. Only `user` shows what the user wants."""
+
+    def __init__(self, situation: Situation) -> None:
+        self.situation = situation
+        self.now = situation.current_time()
+        said = [Said(m.role, turn, m.text, self.now) for turn, m in enumerate(situation.messages) if m.text.strip()]
+        self.spoken = [turn for turn in said if turn.role in ("user", "assistant")]
+        self.user, self.assistant, self.system, results = (
+            [turn for turn in said if turn.role == role] for role in ("user", "assistant", "system", "tool")
+        )
+        self.latest = self.user[-1] if self.user else Said("user", -1, "", self.now)
+        # What the assistant says after the user's last turn, the user has not accepted.
+        self.assistant = [turn for turn in self.assistant if turn.turn < self.latest.turn]
+        answered = self.user[-2].turn if len(self.user) > 1 else -1
+        self.prompt = next((turn for turn in self.assistant[-1:] if turn.turn > answered), None)
+        names = tool_names(situation.messages)
+        self.outside = [(f"the result of {names[turn.turn]}", turn) for turn in reversed(results)]
+        shown = [item.text for item in situation.screen_text]
+        shown += [value for entity in situation.entities for _, value in held(entity, False)]
+        self.outside.append(("the text on screen", Said("screen", -1, "\n".join(shown), self.now)))
+        self.given = Group("the caller", len(situation.messages), list(situation.entities))
+        self.groups = [*record_groups(situation.messages), self.given]
+
+    @cached_property
+    def user_stems(self) -> set[str]:
+        return {term for turn in self.user for term in turn.stems}
+
+    @cached_property
+    def holders(self) -> dict[str, list[Holder]]:
+        """The records that hold each value, by `value_key`, newest first."""
+        index: dict[str, list[Holder]] = {}
+        for group in reversed(self.groups):
+            for entity in group.entities:
+                for name, value in held(entity, group is self.given):
+                    if 0 < len(value) <= 500:
+                        index.setdefault(value_key(value), []).append(Holder(group, entity, name))
+        return index

@@ -1,0 +1,94 @@
+"""A call and its conversation as the encoder reads them, to judge the action and each argument."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.evidence import Evidence, Said, agrees, held
+from agent_tools.gate.targets import Target
+from agent_tools.resolve.features import FEATURES
+from agent_tools.resolve.magnitudes import EQUAL, GREATER, UNCOMPARED
+from agent_tools.resolve.matching import Matcher
+from agent_tools.resolve.tokens import Role, Token, Vocabulary, Window, clipped, packed
+from agent_tools.text import spaced, stems, words
+
+KINDS = ("ok", "not_requested", "wrong_tool", "wrong_target", "wrong_value", "invented", "overreach", "ambiguous")
+
+_CONVERSATION_TOKENS = 100
+_TURN_TOKENS = 56
+_OTHER_TOOLS = 3
+_FACT_CHARACTERS = 60
+
+
+def _shown(argument: Argument, target: Target | None, evidence: Evidence) -> str:
+    """The value as a person would know it: a record by its short facts, and a date by its name."""
+    if target and argument.style is not Style.PROSE and (target.rivals or argument.style is not Style.NAME):
+        facts = [argument.text] if argument.style is Style.NAME or target.holder.field == "text" else []
+        facts += [value for name, value in held(target.holder.entity, False) if name != target.holder.field]
+        return " , ".join(value for value in facts if 0 < len(value) <= _FACT_CHARACTERS) or argument.text
+    formats = {"date": "%A %B %d", "time": "%I:%M %p"}
+    if argument.style is Style.TIME and all(part.kind in formats for part in argument.parts):
+        return " ".join(format(part.readings[0], formats[part.kind]) for part in argument.parts).replace(":00", "")
+    return spaced(argument.text) if argument.style is Style.CHOICE else argument.text[:4000]
+
+
+def _marked(turn: Said, arguments: Sequence[Argument]) -> list[tuple[str, int]]:
+    """The turn in pieces, each marked: a value that the call uses, one that it does not, or neither."""
+    parts = [part for argument in arguments for part in argument.parts]
+    values = [(said, any(agrees(part, said) for part in parts)) for said in turn.values]
+    pieces, done = [], 0
+    for said, used in sorted(values, key=lambda pair: (pair[0].start, not pair[1])):
+        if said.start >= done and (used or said.text.lower() != "one"):
+            pieces += [(turn.text[done : said.start], UNCOMPARED), (said.text, EQUAL if used else GREATER)]
+            done = said.end
+    return [*pieces, (turn.text[done:], UNCOMPARED)]
+
+
+def read_call(
+    arguments: Sequence[Argument], targets: Sequence[Target | None], evidence: Evidence, vocabulary: Vocabulary
+) -> list[Window]:
+    """Row 0 of the windows is the action, and the others are the arguments. No tool result's free text is shown."""
+    situation = evidence.situation
+    tool = situation.tool
+    action = words(spaced(situation.call.name.replace(".", " ")))[-12:]
+    about = words(tool.description[:200].split(". ")[0]) if tool else []
+    names = [words(argument.name) for argument in arguments]
+    values = [words(_shown(argument, target, evidence)) for argument, target in zip(arguments, targets, strict=True)]
+    turns = [turn for turn in evidence.spoken if turn.turn <= evidence.latest.turn][-8:]
+    heard = [word for turn in turns if turn.role == "user" or turn is evidence.prompt for word in turn.words]
+    call_words = [word for found in (action, about, *names, *values) for word in found]
+    in_talk, in_call = Matcher(heard, [call_words], set()), Matcher(call_words[:256], [heard], set())
+
+    asked = clipped(vocabulary.spell([*action, ":", *about], Role.QUERY, in_talk.in_query), 26)
+    asked = [vocabulary.mark("[CLS]", Role.START), *asked, vocabulary.mark("[SEP]", Role.QUERY)]
+    others = sorted(
+        (spaced(other.name.replace(".", " ")) for other in situation.tools if other.name != situation.call.name),
+        key=lambda name: (-len(stems(name) & evidence.latest.stems), -len(stems(name) & evidence.user_stems), name),
+    )
+    rivals = vocabulary.spell(words(" / ".join(others[:_OTHER_TOOLS])), Role.OTHER_TOOL, in_talk.in_query)[:14]
+
+    talk: list[Token] = []
+    for turn in reversed(turns):
+        if (room := _CONVERSATION_TOKENS - len(talk)) < 8:
+            break
+        role = Role.LATEST if turn is evidence.latest else Role.USER if turn.role == "user" else Role.ASSISTANT
+        pieces = _marked(turn, arguments)
+        said = [
+            token for text, mark in pieces for token in vocabulary.spell(words(text), role, in_call.in_query, (0, mark))
+        ]
+        speaker = vocabulary.mark("user" if turn.role == "user" else "assistant", role)
+        talk = [speaker, *clipped(said, min(room, _TURN_TOKENS)), *talk]
+
+    spans = []
+    said_values = [said for turn in turns for said in turn.values]
+    for argument, name, value in zip(arguments, names, values, strict=True):
+        found = [any(agrees(part, said) for said in said_values) for part in argument.parts]
+        marks = (0, UNCOMPARED if not found else EQUAL if all(found) else GREATER)
+        hint = words(argument.description)[:6] if argument.style is Style.FLAG else []
+        span = vocabulary.spell([*name[-4:], *hint, ":"], Role.NAME, in_talk.in_query)[:14]
+        shown = vocabulary.spell(value, Role.CALL, in_talk.in_query, marks)
+        spans.append(
+            [vocabulary.mark("•", Role.TAG), *span, *clipped(shown, 40 if argument.style is Style.PROSE else 16)]
+        )
+    return packed(asked + rivals + talk, len(asked), spans, np.zeros((len(spans), FEATURES), np.float32))

@@ -1,0 +1,72 @@
+"""What the gate returns."""
+
+from typing import Any, Literal
+
+from pydantic import Field, PrivateAttr
+
+from agent_tools.context import Call, Entity, Record
+from agent_tools.gate.rules import Rule
+from agent_tools.gate.situation import Situation
+
+Action = Literal["act", "ask", "refuse"]
+Path = tuple[str | int, ...]
+
+
+class Option(Record):
+    """One candidate: a `call`, a planner's `text`, or "none of these", which has `not_listed` set.
+
+    `probability` is the posterior, from `prior`, `scene` and `world`. `in_set` marks the prediction set. A rival call
+    differs from the proposed one at `argument`, where it has `entity`; `label` is its name in a question.
+    """
+
+    call: Call | None = None
+    text: str | None = None
+    probability: float
+    prior: float = 1.0
+    scene: float = 1.0
+    world: float = 1.0
+    in_set: bool = False
+    not_listed: bool = False
+    label: str = ""
+    argument: Path | None = None
+    entity: Entity | None = None
+
+
+class Pending(Record):
+    """What `Gate.answer` needs to settle a question, in this process or another.
+
+    `offered` indexes the options that the question lists; with fewer than two, it asks for a yes or a no. `doubts`
+    are the arguments in doubt, likeliest first, and `rules` names the rules that applied.
+    """
+
+    situation: Situation | None = None
+    offered: list[int] = Field(default_factory=list)
+    doubts: list[Path] = Field(default_factory=list)
+    rules: list[str] = Field(default_factory=list)
+    unclear_answers: int = 0
+
+
+class Verdict(Record):
+    """Act, ask or refuse. `call` is set only to act, and `question` only to ask.
+
+    `confidence` is the probability that running `proposed`, as it stands, is right. For `Gate.choose`, `choice` is the
+    option to act on. `model_dump(mode="json")` gives plain JSON that `Verdict.model_validate` and `Gate.answer` accept.
+    """
+
+    format_version: Literal[1] = 1
+    action: Action
+    call: Call | None = None
+    choice: str | None = None
+    proposed: Call | None = None
+    confidence: float
+    options: list[Option] = Field(default_factory=list)
+    question: str | None = None
+    reason: str
+    pending: Pending | None = Field(None, repr=False)
+    _rules: list[Rule] = PrivateAttr(default_factory=list)
+
+    def line(self) -> dict[str, Any]:
+        """The verdict as plain JSON, without the conversation."""
+        line = self.model_dump(mode="json", include={"action", "confidence", "question", "reason"})
+        hidden = {"entity", "argument"}
+        return line | {"options": [o.model_dump(mode="json", exclude=hidden, exclude_none=True) for o in self.options]}

@@ -1,0 +1,61 @@
+"""Reads JSON Lines, the format of every case file and log."""
+
+import gzip
+import io
+import json
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
+
+from agent_tools.errors import InputError
+
+MAX_RECORD_CHARACTERS = 64_000_000
+
+
+def _parsed(text: str, name: str, line: int) -> Any:
+    try:
+        return json.loads(text.rstrip())
+    except json.JSONDecodeError as error:
+        where = f"{name}, line {line + error.lineno - 1}"
+        raise InputError(f"{where}: not valid JSON ({error.msg} at column {error.colno})") from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{name}, line {line}: JSON too deeply nested, or a number too long") from None
+
+
+def _values(file: IO[str], name: str) -> Iterator[tuple[str, Any]]:
+    first = True
+    for number, line in enumerate(iter(lambda: file.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
+        if not (start := line.strip()):
+            continue
+        whole = first and (start.startswith("[") or start == "{")
+        line += file.read(MAX_RECORD_CHARACTERS) if whole else ""
+        if len(line) > MAX_RECORD_CHARACTERS:
+            raise InputError(f"{name}, line {number}: over the limit of {MAX_RECORD_CHARACTERS:,} characters a record")
+        value, first = _parsed(line, name, number), False
+        if whole and isinstance(value, list):
+            yield from ((f"{name}, item {n}", item) for n, item in enumerate(value, 1))
+        else:
+            yield f"{name}, line {number}", value
+
+
+def read_records(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
+    """Each object of a JSON Lines file, with its place for error messages.
+
+    The file may be gzipped (`.gz`), one JSON array or one indented object. `-` is standard input.
+    """
+    name = "standard input" if str(path) == "-" else str(path)
+    try:
+        with ExitStack() as stack:
+            opener: Any = gzip.open if name.endswith(".gz") else open
+            raw = sys.stdin.buffer if str(path) == "-" else stack.enter_context(opener(path, "rb"))
+            for where, value in _values(io.TextIOWrapper(raw, "utf-8-sig"), name):
+                if not isinstance(value, dict):
+                    raise InputError(f"{where}: expected a JSON object, found {type(value).__name__}")
+                yield where, value
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None

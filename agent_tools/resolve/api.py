@@ -1,0 +1,47 @@
+"""`resolve_reference`, and the choice of resolver behind it."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from agent_tools.context import Entity, Message, Request, ScreenText
+from agent_tools.errors import InputError, validated
+from agent_tools.resolve.encoder import EncoderResolver
+from agent_tools.resolve.result import Resolution, Resolver
+
+_DEFAULT = EncoderResolver()
+
+
+def load_resolver(resolver: Resolver | str | Path | None = None) -> Resolver:
+    """The resolver itself, the one in a folder that `refgate train` wrote, or by default the shipped one."""
+    if resolver is None:
+        return _DEFAULT
+    if isinstance(resolver, str | Path):
+        return EncoderResolver(resolver)
+    if not callable(getattr(resolver, "resolve", None)):
+        raise InputError("resolver: expected a folder, or an object with a resolve(request) method")
+    return resolver
+
+
+def resolve_reference(
+    query: str,
+    entities: Sequence[Entity | Mapping[str, Any]],
+    *,
+    screen_text: Sequence[ScreenText | Mapping[str, Any]] | None = None,
+    history: Sequence[Message | Mapping[str, Any]] | None = None,
+    resolver: Resolver | str | Path | None = None,
+    image: Any = None,
+) -> Resolution:
+    """Work out which of `entities` the user's `query` means.
+
+    `screen_text` is the other text on screen, and `history` the earlier turns. Raises `InputError` on bad input.
+    """
+    given = {"query": query, "entities": entities, "screen_text": screen_text, "history": history, "image": image}
+    return load_resolver(resolver).resolve(validated(Request, given))
+
+
+async def aresolve_reference(query: str, entities: Sequence[Entity | Mapping[str, Any]], **options: Any) -> Resolution:
+    """`resolve_reference`, off the event loop."""
+    import asyncio
+
+    return await asyncio.to_thread(resolve_reference, query, entities, **options)
