@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import dataclass, field
+from itertools import islice
 
 import yaml
 
@@ -11,6 +12,7 @@ from agent_tools.screen.nodes import FIELDS, TOGGLES, Node, has_area, read_box
 from agent_tools.screen.web import ROLES, name_without, web_node
 
 _KEY = re.compile(r'(?P<role>[a-z][\w-]*)(?: +(?P<name>"(?:[^"\\]|\\.)*+"))?(?P<marks>(?: +\[[^][]*\])*+) *')
+_ITEM = re.compile(r"^ *+- ", re.MULTILINE)
 _MARK = re.compile(r"\[([\w-]+)(?:=([^]]*))?\]")
 _FENCED = re.compile(r"^```yaml\n(.*?)(?:^(```)|\Z)", re.MULTILINE | re.DOTALL)
 _FIELDS_IN_A_LABEL = 20
@@ -33,7 +35,7 @@ def read_aria(text: str) -> Node:
         if not fenced[2]:
             raise DumpError("the snapshot is cut short", text.count("\n") + 1)
         text = "\n" * text.count("\n", 0, fenced.start(1)) + fenced[1]
-    check_limit(text.count("\n"), 2 * MAX_NODES, "lines")
+    check_limit(sum(1 for _ in islice(_ITEM.finditer(text), MAX_NODES + 1)), MAX_NODES, "nodes")
     try:
         return Node(children=_nodes(_items(text), (0, 0))[0])
     except yaml.YAMLError as error:
@@ -47,7 +49,7 @@ def _items(text: str) -> list[_Item]:
     stack, count = [root], 0
     expects = "list"
     for event in yaml.parse(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-        line = event.start_mark.line + 1
+        line = event.start_mark.line + 1 if event.start_mark else 1
         if isinstance(event, yaml.ScalarEvent) and expects in ("item", "key"):
             count += 1
             check_limit(count, MAX_NODES, "nodes", line)

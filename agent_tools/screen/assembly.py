@@ -2,7 +2,7 @@
 
 from agent_tools.context import MAX_ENTITIES, Entity, ScreenText
 from agent_tools.screen.detection import with_values
-from agent_tools.screen.limits import MAX_CHARACTERS, check_limit
+from agent_tools.screen.limits import MAX_CHARACTERS, MAX_PHRASE_CHARACTERS, check_limit
 from agent_tools.screen.nodes import FIELDS, Node
 from agent_tools.screen.phrases import visible
 from agent_tools.screen.placing import place
@@ -16,6 +16,7 @@ def assemble(root: Node, format: Format) -> Screen:
     phrases = visible(root)
     check_limit(sum(not node.is_label for node in phrases), MAX_ENTITIES, "entities")
     check_limit(sum(len(node.text) for node in phrases), MAX_CHARACTERS, "characters of text")
+    check_limit(max((len(node.text) for node in phrases), default=0), MAX_PHRASE_CHARACTERS, "characters a phrase")
     entities: list[Entity] = []
     labels: list[ScreenText] = []
     for node in with_values(phrases):

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from agent_tools.screen.limits import MAX_NODES, DumpError, check_depth, check_limit
+from agent_tools.screen.limits import DumpError, check_depth
 from agent_tools.screen.nodes import Node
 from agent_tools.screen.web import web_node
 
@@ -10,7 +10,6 @@ _UNSEEN = frozenset({"inlinetextbox", "listmarker"})
 
 
 def read_chrome(records: list[Any]) -> Node:
-    check_limit(len(records), MAX_NODES, "nodes")
     try:
         unread = {str(record["nodeId"]): record for record in records}
         held = {str(child) for record in records for child in record.get("childIds") or ()}

@@ -47,7 +47,7 @@ def read_dump(text: str, format: Format) -> Screen:
 
 
 def _read_json(text: str) -> Screen:
-    check_limit(text.count('"nodeId"'), MAX_NODES, "nodes")
+    check_limit(text.count('"nodeId"') - text.count('"InlineTextBox"'), MAX_NODES, "nodes")
     check_limit(text.count("{") + text.count("["), _JSON_MARKS, "JSON objects and arrays")
     try:
         data = json.loads(text)
