@@ -1,5 +1,6 @@
 """OCR output, as Tesseract's TSV or as hOCR: words joined into phrases."""
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import accumulate
@@ -29,26 +30,34 @@ _Line = list[_Word]
 def read_tesseract(text: str) -> Node:
     check_limit(text.count("\n"), MAX_NODES, "nodes")
     rows = [(number, line.split("\t")) for number, line in enumerate(text.split("\n"), 1) if line.strip()]
-    header = [name.strip().lower() for name in rows[0][1]] if rows else []
+    all_quoted = text.lstrip().startswith('"')
+    rows = [(number, [_unquoted(cell.strip(), all_quoted) for cell in cells]) for number, cells in rows]
+    header = [name.lower() for name in rows[0][1]] if rows else []
     if missing := [name for name in ("level", *_PLACE, *_BOX, "text") if name not in header]:
         raise DumpError(f"the header has no column {missing[0]!r}", rows[0][0] if rows else 1)
     pages: dict[str, dict[tuple[str, str], dict[str, _Line]]] = {}
+    page_size = math.inf, math.inf
     for number, cells in rows[1:]:
-        row = dict(zip(header, map(str.strip, cells), strict=False))
+        row = dict(zip(header, cells, strict=False))
         if row.get("level") == "level":
             continue
-        if len(cells) < len(header) - (header[-1] == "text") or any(map(str.strip, cells[len(header) :])):
+        if len(cells) < len(header) - (header[-1] == "text") or any(cells[len(header) :]):
             raise DumpError(f"{len(cells)} columns, not {len(header)}; the file may be cut short", number)
         box = read_box((row[name] for name in _BOX), number, sized=True)
-        if word := _unquoted(row.get("text", "")):
+        if row["level"] == "1":
+            page_size = box[2] - box[0], box[3] - box[1]
+        if word := row.get("text"):
+            if box[2] - box[0] > page_size[0] or box[3] - box[1] > page_size[1]:
+                raise DumpError("a word is larger than its page; write numbers with no thousands separator", number)
             page, block, paragraph, line = (row[name] for name in _PLACE)
             pages.setdefault(page, {}).setdefault((block, paragraph), {}).setdefault(line, []).append(_Word(word, box))
     return _page([[list(lines.values()) for lines in page.values()] for page in pages.values()])
 
 
-def _unquoted(cell: str) -> str:
+def _unquoted(cell: str, all_quoted: bool) -> str:
     """Tesseract quotes nothing; a spreadsheet quotes a cell that holds a quote mark, and doubles the mark."""
-    return cell[1:-1].replace('""', '"') if cell[:1] == cell[-1:] == '"' and '""' in cell[1:] else cell
+    is_quoted = cell[:1] == cell[-1:] == '"' and (all_quoted or '""' in cell[1:])
+    return cell[1:-1].replace('""', '"') if is_quoted else cell
 
 
 def read_hocr(text: str) -> Node:

@@ -9,5 +9,5 @@ from agent_tools.screen.nodes import Node
 def read_plain(text: str) -> Node:
     check_limit(len(text), MAX_CHARACTERS, "characters of text")
     check_limit(text.count("\n") + len(re.findall(r"\t| {2,}", text)), MAX_NODES, "nodes")
-    rows = (re.split(r"\t| {2,}", line.strip(" ")) for line in text.split("\n"))
+    rows = (re.split(r"\t| {2,}", line.strip(" ")) for line in text.split("\n") if line.strip())
     return Node(children=[Node("row", children=[Node("text", cell) for cell in row]) for row in rows])

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from agent_tools import InputError
 from agent_tools.screen import Screen, read_screen
 from agent_tools.screen.layout import screen_rows
 
@@ -123,6 +124,18 @@ def test_ocr_words_join_into_phrases_and_values_keep_their_own_box():
     screen = read_screen(tsv([("Night", 0), ("line", 56), ("Closed", 300)], [("Tel:", 0), ("202-555-0114", 46)]))
     assert rows(screen) == [["Night line", "Closed"], ["Tel:", "202-555-0114"]]
     assert screen.click_box(screen.entities[-1]) == (46, 20, 166, 34)
+
+
+def test_a_tsv_saved_by_a_spreadsheet():
+    clean = tsv([('"Hi"', 0), ("there", 46)])
+    quoted = "\n".join('"' + line.replace('"', '""').replace("\t", '"\t"') + '"' for line in clean.splitlines())
+    assert seen(read_screen(quoted)) == seen(read_screen(clean)) == [("text", '"Hi" there')]
+    with pytest.raises(InputError, match=r"line 3: .*thousands separator"):
+        read_screen(clean.replace(HEADER, HEADER + "1\t1\t0\t0\t0\t0\t0\t0\t1.280\t720\t-1\t\n"))
+
+
+def test_blank_lines_in_plain_text_change_nothing():
+    assert read_screen("\nTea\t$3\n \nCake\t$4\n\n") == read_screen("Tea\t$3\nCake\t$4")
 
 
 def test_hocr_with_named_characters():
