@@ -38,3 +38,8 @@ def validated(model: type[Model], data: Any, where: str = "") -> Model:
             field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
             faults.append(": ".join(filter(None, [field, fault["msg"].removeprefix("Value error, ")])))
         raise InputError(": ".join(filter(None, [where, "; ".join(faults)]))) from None
+
+
+def cause_of(error: Exception) -> str:
+    """An error on one short line, for a verdict's reason."""
+    return f"{type(error).__name__}: {' '.join(str(error).split())[:200]}"

@@ -113,12 +113,16 @@ def arguments_of(call: Call, tool: Tool | None, now: datetime) -> list[Argument]
     return list(walk(call.arguments, (), root, True))
 
 
+def value_at(call: Call, path: Path) -> Any:
+    value: Any = call.arguments
+    for step in path:
+        value = value[step]
+    return value
+
+
 def replaced(call: Call, changes: Mapping[Path, Any]) -> Call:
     """The call with other values at those paths."""
-    arguments = deepcopy(call.arguments)
+    changed = Call(name=call.name, arguments=deepcopy(call.arguments))
     for path, value in changes.items():
-        holder: Any = arguments
-        for step in path[:-1]:
-            holder = holder[step]
-        holder[path[-1]] = value
-    return Call(name=call.name, arguments=arguments)
+        value_at(changed, path[:-1])[path[-1]] = value
+    return changed

@@ -58,15 +58,17 @@ def read_call(
     turns = [turn for turn in evidence.spoken if turn.turn <= evidence.latest.turn][-8:]
     heard = [word for turn in turns if turn.role == "user" or turn is evidence.prompt for word in turn.words]
     call_words = [word for found in (action, about, *names, *values) for word in found]
-    in_talk, in_call = Matcher(heard, [call_words], set()), Matcher(call_words[:256], [heard], set())
-
-    asked = clipped(vocabulary.spell([*action, ":", *about], Role.QUERY, in_talk.in_query), 26)
-    asked = [vocabulary.mark("[CLS]", Role.START), *asked, vocabulary.mark("[SEP]", Role.QUERY)]
     others = sorted(
         (spaced(other.name.replace(".", " ")) for other in situation.tools if other.name != situation.call.name),
         key=lambda name: (-len(stems(name) & evidence.latest.stems), -len(stems(name) & evidence.user_stems), name),
     )
-    rivals = vocabulary.spell(words(" / ".join(others[:_OTHER_TOOLS])), Role.OTHER_TOOL, in_talk.in_query)[:14]
+    other_words = words(" / ".join(others[:_OTHER_TOOLS]))
+    in_talk = Matcher(heard, [call_words, other_words], set(), vocabulary.lexicon)
+    in_call = Matcher(call_words[:256], [heard], set(), vocabulary.lexicon)
+
+    asked = clipped(vocabulary.spell([*action, ":", *about], Role.QUERY, in_talk.in_query), 26)
+    asked = [vocabulary.mark("[CLS]", Role.START), *asked, vocabulary.mark("[SEP]", Role.QUERY)]
+    rivals = vocabulary.spell(other_words, Role.OTHER_TOOL, in_talk.in_query)[:14]
 
     talk: list[Token] = []
     for turn in reversed(turns):

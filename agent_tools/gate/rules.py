@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 from agent_tools.context import Call, Tool
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, cause_of
 from agent_tools.text import one_line
 
 
@@ -107,7 +107,7 @@ def exact_checks(call: Call, tools: Sequence[Tool], rules: Sequence[Rule]) -> Wo
         try:
             result: object = rule.check(call.model_copy(deep=True))
         except Exception as error:
-            world.unknown(rule, f"it raised {type(error).__name__}: {one_line(str(error), 200)}")
+            world.unknown(rule, f"it raised {cause_of(error)}")
             continue
         if isinstance(result, str):
             world.broken(f'The call breaks the rule "{rule.name}": {result}', rule)

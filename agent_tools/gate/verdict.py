@@ -36,13 +36,16 @@ class Pending(Record):
     """What `Gate.answer` needs to settle a question, in this process or another.
 
     `offered` indexes the options that the question lists; with fewer than two, it asks for a yes or a no. `doubts`
-    are the arguments in doubt, likeliest first, and `rules` names the rules that applied.
+    are the arguments in doubt, likeliest first, and `rules` names the rules that applied. `records` labels the record
+    behind each argument that names one, and `warnings` are said before every question.
     """
 
     situation: Situation | None = None
     offered: list[int] = Field(default_factory=list)
     doubts: list[Path] = Field(default_factory=list)
     rules: list[str] = Field(default_factory=list)
+    records: list[tuple[Path, str, Entity]] = Field(default_factory=list)
+    warnings: list[str] = Field(default_factory=list)
     unclear_answers: int = 0
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from agent_tools.context import Entity, Message, Request, ScreenText
-from agent_tools.errors import InputError, validated
+from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolution, Resolver
 
@@ -45,3 +45,11 @@ async def aresolve_reference(query: str, entities: Sequence[Entity | Mapping[str
     import asyncio
 
     return await asyncio.to_thread(resolve_reference, query, entities, **options)
+
+
+def resolve_or_explain(resolver: Resolver, request: Request) -> Resolution:
+    """For batches: a request that cannot be scored gives no entities, with the cause as its `reason`."""
+    try:
+        return resolver.resolve(request)
+    except Exception as error:
+        return Resolution.of(request, (), {}, reason=f"The request could not be scored ({cause_of(error)}).")

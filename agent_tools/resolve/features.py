@@ -11,13 +11,22 @@ from agent_tools.context import Entity
 from agent_tools.resolve import geometry
 from agent_tools.resolve.cues import FLAG_COUNT, Cues
 from agent_tools.resolve.geometry import NEIGHBOURS, RANK_FEATURES, Floats, Integers, rank_features
-from agent_tools.resolve.matching import MATCH_FEATURES, Matcher
+from agent_tools.resolve.matching import MATCH_FEATURES, SENSE_FEATURES, Matcher
 from agent_tools.resolve.mentions import Mentions
 from agent_tools.screen.layout import Item
 
 _OWN_FEATURES = 17
 _SCREEN_FEATURES = geometry.BOX_FEATURES + 6 * RANK_FEATURES + 1
-FEATURES = MATCH_FEATURES + _OWN_FEATURES + 3 * RANK_FEATURES + _SCREEN_FEATURES + 3 * NEIGHBOURS + FLAG_COUNT
+FEATURES = (
+    MATCH_FEATURES
+    + _OWN_FEATURES
+    + 3 * RANK_FEATURES
+    + _SCREEN_FEATURES
+    + 3 * NEIGHBOURS
+    + FLAG_COUNT
+    + SENSE_FEATURES
+    + NEIGHBOURS
+)
 
 
 def _own(item: Item, said: Mentions, turns: int, peers: int, matcher: Matcher) -> list[float]:
@@ -73,7 +82,8 @@ def _screen(
 def describe(
     items: Sequence[Item],
     rows: Sequence[int],
-    match: list[list[float]],
+    content: Sequence[list[str]],
+    names: Sequence[set[str]],
     mentions: Sequence[Mentions],
     turns: int,
     matcher: Matcher,
@@ -81,7 +91,7 @@ def describe(
 ) -> tuple[Floats, Integers]:
     """`FEATURES` numbers for each item, and its neighbours. Items on screen come first, and `rows` gives their rows."""
     count, placed = len(items), len(rows)
-    matches = np.array(match, np.float32)
+    matches, senses = np.array(matcher.features(content, names, cues), np.float32), matcher.senses(content)
     kinds = [item.type if isinstance(item, Entity) else None for item in items]
     peers = Counter(kinds)
     positions = [item.list_position if isinstance(item, Entity) else None for item in items]
@@ -117,5 +127,7 @@ def describe(
         screen,
         beside.reshape(count, -1),
         np.tile(cues.flags, (count, 1)),
+        senses,
+        np.append(senses[:, 0], 0)[neighbours],
     ]
     return np.column_stack(columns).astype(np.float32), neighbours

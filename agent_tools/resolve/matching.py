@@ -1,19 +1,24 @@
-"""Character-level agreement between a request and the things it may mean: any script, digits and typos."""
+"""Agreement between a request's words and those of the things it may mean, in spelling and in sense."""
 
 import math
 from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
 from agent_tools.resolve.cues import Cues
+from agent_tools.resolve.geometry import Floats
+from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.text import STOP_WORDS, stem, stems
 
 MATCH_FEATURES = 13
+SENSE_FEATURES = 8
 # How a word agrees with the other side. A request's word that is found in several items tells less.
-NO_MATCH, FILLER, NEAR, SHARED, ALONE, NEGATED = range(6)
+NO_MATCH, FILLER, NEAR, SHARED, ALONE, NEGATED, FAINT, RELATED, AKIN = range(9)
+_SENSE_LEVELS = (0.3, 0.42, 0.58)
 _MOST_TERMS = 256
 
 
@@ -31,7 +36,7 @@ def _near(term: str, vocabulary: list[str]) -> list[str]:
 class Matcher:
     """Compares a request's words with those of each item."""
 
-    def __init__(self, query: list[str], items: Sequence[list[str]], negated: set[str]) -> None:
+    def __init__(self, query: list[str], items: Sequence[list[str]], negated: set[str], lexicon: Lexicon) -> None:
         self._fillers = {word for word in query if word in STOP_WORDS}
         self._pairs = {pair for pair in pairwise(query) if stems(pair)}
         self._negated = negated
@@ -47,6 +52,20 @@ class Matcher:
         self.hits = [self._hits(bag) for bag in self.bags]
         self._spread = Counter(term for hits in self.hits for term in hits)
         self._exact = counts
+        self._asked, asked = lexicon.look_up(query[-_MOST_TERMS:])
+        self._known, known = lexicon.look_up(word for item in items for word in item)
+        self._cosines = np.einsum("kd,ad->ka", known, asked)
+        levels = np.array([NO_MATCH, FAINT, RELATED, AKIN])
+        self._sense_in_query, self._sense_in_items = (
+            dict(
+                zip(
+                    found,
+                    levels[np.searchsorted(_SENSE_LEVELS, self._cosines.max(axis, initial=0))].tolist(),
+                    strict=True,
+                )
+            )
+            for found, axis in ((self._known, 1), (self._asked, 0))
+        )
 
     def _hits(self, bag: set[str]) -> dict[str, float]:
         hits: dict[str, float] = {}
@@ -58,7 +77,7 @@ class Matcher:
     def in_items(self, word: str) -> int:
         """How a word of the request is found among the items."""
         if word in STOP_WORDS or not self._spread[term := stem(word)]:
-            return NO_MATCH
+            return self._sense_in_items.get(word, NO_MATCH)
         return NEAR if not self._exact[term] else ALONE if self._exact[term] == 1 else SHARED
 
     def in_query(self, word: str) -> int:
@@ -66,7 +85,7 @@ class Matcher:
         if word in STOP_WORDS:
             return FILLER if word in self._fillers else NO_MATCH
         if (term := stem(word)) not in self._sources:
-            return NO_MATCH
+            return self._sense_in_query.get(word, NO_MATCH)
         if self._sources[term].keys() <= self._negated:
             return NEGATED
         return NEAR if term not in self._sources[term] else ALONE if self._exact[term] == 1 else SHARED
@@ -77,6 +96,28 @@ class Matcher:
 
     def overlap(self, bag: set[str]) -> float:
         return self.weight(self._hits(bag))
+
+    def senses(self, items: Sequence[list[str]]) -> Floats:
+        """`SENSE_FEATURES` numbers an item, for how near its words are in sense. The first is the overall nearness."""
+        row_of = {word: row for row, word in enumerate(self._known)}
+        cosines = np.vstack([self._cosines, np.zeros(len(self._asked), np.float32)])
+        rows = [[-1, *(row_of[word] for word in item if word in row_of)] for item in items]
+        starts = np.cumsum([0, *map(len, rows[:-1])])
+        nearest = np.maximum.reduceat(cosines[[row for found in rows for row in found]], starts)
+        negated = np.array([stem(word) in self._negated for word in self._asked], bool)
+        # What every item shares with the request tells none apart.
+        lead = np.maximum(nearest - nearest.mean(0), 0)
+        wanted = (lead * nearest * ~negated).sum(1)
+        total, best = (nearest**2).sum(1), nearest.max(1, initial=0)
+        columns = [
+            wanted / (wanted.max() + 0.03),
+            np.sqrt(wanted),
+            wanted == wanted.max(),
+            np.sqrt((lead * nearest * negated).sum(1)),
+        ]
+        return np.column_stack(
+            [*columns, np.log1p(total), np.tanh(3 * (total - total.max())), 2 * best, 3 * (best - best.max())]
+        )
 
     def features(self, items: Sequence[list[str]], names: Sequence[set[str]], cues: Cues) -> list[list[float]]:
         """`MATCH_FEATURES` numbers an item. The first is the overall match, the second that with the anchor."""

@@ -41,7 +41,7 @@ class Model:
         onnxruntime.disable_telemetry_events()
         self.folder = folder
         self.config = read_config(folder)
-        self.vocabulary = Vocabulary(folder / "vocab.txt")
+        self.vocabulary = Vocabulary(folder)
 
         def session(name: str, count: int) -> Any:
             options = onnxruntime.SessionOptions()

@@ -92,11 +92,9 @@ def read_request(request: Request, vocabulary: Vocabulary) -> Reading:
     fields = _fields(request.query, items)
     content = [[word for role, found, _ in item if role != Role.NAME for word in found] for item in fields]
     names = [stems(item[1][1]) if len(item) > 1 else set() for item in fields]
-    matcher = Matcher(query, content, cues.negated)
+    matcher = Matcher(query, content, cues.negated, vocabulary.lexicon)
     mentions = find_mentions(names, turns)
-    features, neighbours = describe(
-        items, rows, matcher.features(content, names, cues), mentions, len(turns), matcher, cues
-    )
+    features, neighbours = describe(items, rows, content, names, mentions, len(turns), matcher, cues)
 
     asked = vocabulary.spell(query, Role.QUERY, matcher.in_items)
     asked = [vocabulary.mark("[CLS]", Role.START), *clipped(asked, _QUERY_TOKENS), vocabulary.mark("[SEP]", Role.QUERY)]

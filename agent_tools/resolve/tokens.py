@@ -10,7 +10,8 @@ import numpy as np
 from tokenizers.models import WordPiece
 
 from agent_tools.resolve.geometry import Floats, Integers
-from agent_tools.resolve.matching import FILLER
+from agent_tools.resolve.lexicon import Lexicon
+from agent_tools.resolve.matching import AKIN, FAINT, FILLER
 
 
 class Role(IntEnum):
@@ -34,7 +35,7 @@ class Role(IntEnum):
 
 # Piece, role, match, rank and comparison.
 Token = tuple[int, int, int, int, int]
-MARK_SIZES = (len(Role), 6, 4, 4)
+MARK_SIZES = (len(Role), AKIN + 1, 4, 4)
 _WINDOW = 384
 
 
@@ -50,8 +51,9 @@ class Window:
 class Vocabulary:
     """Turns words into marked tokens."""
 
-    def __init__(self, path: Path) -> None:
-        model = WordPiece.from_file(str(path), unk_token="[UNK]")
+    def __init__(self, folder: Path) -> None:
+        self.lexicon = Lexicon(folder / "lexicon.npz")
+        model = WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
         self.pieces = lru_cache(maxsize=50_000)(lambda word: [piece.id for piece in model.tokenize(word)])
         self._id = model.token_to_id
 
@@ -71,7 +73,8 @@ def clipped(tokens: list[Token], budget: int) -> list[Token]:
     if len(tokens) <= budget:
         return tokens
     kept = set(range(budget // 3))
-    matches = [n for n, token in enumerate(tokens) if token[2] > FILLER][:budget]
+    matches = [n for n, token in enumerate(tokens) if FILLER < token[2] < FAINT][:budget]
+    matches += [n for n, token in enumerate(tokens) if token[2] > FAINT][: budget // 10]
     for reach in (0, 1, -1, 2, -2, 3, -3, 4, -4):
         for n in matches:
             if len(kept) < budget and 0 <= n + reach < len(tokens):

@@ -74,6 +74,6 @@ def target_cases(calls: list[Case]) -> list[Case]:
         for group, request in target_requests(targets, evidence):
             named = {t.holder.entity.id for t in targets if t and t.holder.group is group and t.rivals}
             blank = {"group": case["group"], "answer": set(), "ambiguous": not case["correct"], **dict(request)}
-            key = (case["group"], request.query, len(situation.messages), group.turn, case["correct"])
+            key = (case["group"], str(case["messages"]), group.entities[0].id, case["correct"])
             found.setdefault(key, blank)["answer"] |= named
     return [case for case in found.values() if len(case["answer"]) > case["ambiguous"]]

@@ -7,11 +7,15 @@ from pathlib import Path
 from random import Random
 
 from agent_tools.jsonl import read_records
+from agent_tools.training.examples import target_cases
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
 from agent_tools.training.generate_templates import template_case
 from agent_tools.training.phrases import roughened
 from agent_tools.training.written import Case, written
+
+# The encoder never trains on this percentage of the calls, so the weights of the gate's evidence can be fitted on them.
+CALLS_KEPT_OUT = 20
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,22 +68,26 @@ def own_sources() -> dict[str, Source]:
     """The cases that come with refgate."""
     scenes = written("scenes")
     lists = list({case["group"]: case for case in split(scenes, 8)[0]}.values())
+    calls = written("calls")
     return {
         "scenes": listed_source(30, scenes),
-        "lists": Source(6, lambda rng: list_case(rng, rng.choice(lists)), []),
-        "templates": Source(2, template_case, []),
+        "calls": listed_source(26, calls, CALLS_KEPT_OUT),
+        "targets": listed_source(5, target_cases(calls), CALLS_KEPT_OUT),
+        "lists": Source(4, lambda rng: list_case(rng, rng.choice(lists)), []),
+        "templates": Source(1, template_case, []),
     }
 
 
 def public_sources(data: Path) -> dict[str, Source]:
     """The `train` splits under `data`, and the cases written or generated on its real screens."""
-    shares = {"refexp": (2, 20), "screenqa": (0.8, 20), "commands": (4, 8), "sgd": (5, 8), "altentities": (9, 8)}
+    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (2.5, 8), "sgd": (4, 8), "altentities": (6, 8)}
     cases = {name: _load(data / "reference" / name / "train.jsonl.gz") for name in shares}
     pool = {screen["id"]: screen for screen in _load(data / "reference" / "screen_pool.jsonl.gz")}
     screens, dumps = list(pool.values()), split(cases["refexp"], shares["refexp"][1])[0]
     choices = [_choice(case) for case in _load(data / "gate/introplan/train.jsonl.gz") if "unsafe" not in case["kind"]]
     return {name: listed_source(share, cases[name], percent) for name, (share, percent) in shares.items()} | {
-        "pool": listed_source(9, written("pool", pool)),
-        "screens": Source(11, lambda rng: screen_case(rng, rng.choice(rng.choice([screens, dumps]))), []),
-        "introplan": listed_source(1.5, choices, 12),
+        "pool": listed_source(6, written("pool", pool)),
+        "screens": Source(8, lambda rng: screen_case(rng, rng.choice(rng.choice([screens, dumps]))), []),
+        "introplan": listed_source(1, choices, 12),
+        "sgd_calls": listed_source(2, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT),
     }

@@ -27,8 +27,8 @@ _BERT_PARTS = {
 }
 
 
-def from_pretrained(name: str) -> tuple[Network, str]:
-    """A network whose encoder is the BERT model `name`, and that model's vocabulary."""
+def from_pretrained(name: str, folder: Path) -> Network:
+    """A network whose encoder is the BERT model `name`. That model's vocabulary is written to `folder`."""
     from transformers import AutoModel, AutoTokenizer
 
     bert = AutoModel.from_pretrained(name)
@@ -50,11 +50,12 @@ def from_pretrained(name: str) -> tuple[Network, str]:
             }
     network.encoder.load_state_dict(state, strict=False)
     pieces = AutoTokenizer.from_pretrained(name).get_vocab()
-    return network, "".join(f"{piece}\n" for piece in sorted(pieces, key=pieces.get))
+    (folder / "vocab.txt").write_text("\n".join([*sorted(pieces, key=pieces.get), ""]), "utf-8", newline="\n")
+    return network
 
 
-def from_folder(folder: Path) -> tuple[Network, str]:
-    """The network that an exported folder holds, with its weights brought back from int8, and its vocabulary."""
+def from_folder(folder: Path) -> Network:
+    """The network that an exported folder holds, with its weights brought back from int8."""
     network = Network(**read_config(folder)["shape"])
     for name, module in network.named_children():
         stored = {t.name: onnx.numpy_helper.to_array(t) for t in onnx.load(folder / f"{name}.onnx").graph.initializer}
@@ -63,7 +64,7 @@ def from_folder(folder: Path) -> tuple[Network, str]:
                 f"{key}_scale"
             ]
         module.load_state_dict({key: torch.tensor(stored[key]) for key in module.state_dict()})
-    return network, (folder / "vocab.txt").read_text("utf-8")
+    return network
 
 
 def _export(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: list[str], path: Path) -> None:
@@ -84,8 +85,8 @@ def _export(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: l
         )
 
 
-def to_folder(network: Network, vocabulary: str, folder: Path, config: dict[str, Any]) -> None:
-    """Write the folder that `EncoderResolver` loads."""
+def to_folder(network: Network, folder: Path, config: dict[str, Any]) -> None:
+    """Write the weights and settings that `EncoderResolver` loads."""
     folder.mkdir(parents=True, exist_ok=True)
     width, features = network.shape["width"], torch.zeros(3, FEATURES)
     with tempfile.TemporaryDirectory() as scratch:
@@ -112,6 +113,5 @@ def to_folder(network: Network, vocabulary: str, folder: Path, config: dict[str,
         "candidates": torch.arange(2),
     }
     _export(network.head, inputs, ["pick", "member", "modes"], folder / "head.onnx")
-    (folder / "vocab.txt").write_text(vocabulary, "utf-8", newline="\n")
     config = {"format_version": FORMAT_VERSION, "shape": network.shape, **config}
     (folder / "refgate.json").write_text(json.dumps(config, indent=1) + "\n")

@@ -1,0 +1,22 @@
+"""`refgate gate`."""
+
+from agent_tools.cli.options import AsJson, Cases, ResolverFolder, print_json
+from agent_tools.context import Request
+from agent_tools.text import one_line
+
+
+def gate(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None) -> None:
+    """Decide for each call whether to act, ask or refuse."""
+    from agent_tools.evals.cases import read_cases
+    from agent_tools.gate.gate import Gate
+
+    judge = Gate(resolver=resolver)
+    for case in read_cases(cases, "call"):
+        assert not isinstance(case.inputs, Request)
+        verdict = case.inputs.run(judge)
+        if as_json:
+            print_json({"id": case.id, **verdict.line()})
+            continue
+        about = one_line(str(verdict.proposed or verdict.choice or ""), 200)
+        print(f"{one_line(str(case.id))}: {verdict.action} ({verdict.confidence:.0%}) {about}")
+        print(*(f"  {line}" for line in (verdict.reason, verdict.question) if line), sep="\n")

@@ -1,0 +1,141 @@
+"""`Gate`: checks a call, and settles the answer to its question."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
+from pathlib import Path
+from typing import Any, Literal, get_args
+
+from agent_tools.context import Call, Entity, Message, ScreenText, Tool
+from agent_tools.errors import InputError, cause_of, validated
+from agent_tools.gate.answers import Understood, understand
+from agent_tools.gate.decision import decide
+from agent_tools.gate.posterior import Assessment, assess, candidate
+from agent_tools.gate.rules import Rule, RuleLike, World, as_rules, exact_checks
+from agent_tools.gate.settling import ask_again, settle
+from agent_tools.gate.signs import measure
+from agent_tools.gate.situation import Situation
+from agent_tools.gate.verdict import Verdict
+from agent_tools.gate.weighing import load_weighing
+from agent_tools.resolve.api import load_resolver
+from agent_tools.resolve.encoder import EncoderResolver
+from agent_tools.resolve.result import Resolver
+
+Tier = Literal["allow", "low", "medium", "high", "always_ask"]
+Data = Mapping[str, Any]
+logger = logging.getLogger("refgate")
+
+
+class Gate:
+    """Decides whether an agent's call runs, is asked about or is refused. Safe to share between threads.
+
+    `rules` apply to every check. `tiers` sets a tool's risk: "high" (the default), "medium" and "low" need less and
+    less confidence; "always_ask" and "allow" ignore it. Rules bind at every tier. `resolver` picks among records.
+    """
+
+    def __init__(
+        self,
+        *,
+        resolver: Resolver | str | Path | None = None,
+        rules: Iterable[RuleLike] | None = None,
+        tiers: Mapping[str, Tier] | None = None,
+    ) -> None:
+        self.resolver = load_resolver(resolver)
+        self.rules = as_rules(rules)
+        self.tiers = dict(tiers or {})
+        for name, tier in self.tiers.items():
+            if tier not in get_args(Tier):
+                raise InputError(f"tiers: {name} has the tier {tier!r}; the tiers are {', '.join(get_args(Tier))}")
+        if english := [rule for rule in self.rules if rule.in_english and not rule.user_may_vouch]:
+            raise InputError(
+                f'The rule "{english[0].name}" is in English: pass llm= to check it, or write it as a function'
+            )
+        # The weighing is fitted to the shipped encoder, so that encoder judges whichever resolver picks records.
+        self._encoder = EncoderResolver()
+
+    def tier(self, situation: Situation) -> Tier:
+        read_only = situation.tool is not None and situation.tool.read_only
+        return self.tiers.get(situation.call.name, "allow" if read_only else "high")
+
+    def check(
+        self,
+        call: Call | Data,
+        *,
+        messages: Sequence[Message | Data] | None = None,
+        tools: Sequence[Tool | Data] | None = None,
+        entities: Sequence[Entity | Data] | None = None,
+        screen_text: Sequence[ScreenText | Data] | None = None,
+        rules: Iterable[RuleLike] | None = None,
+        now: datetime | date | str | None = None,
+        image: Any = None,
+    ) -> Verdict:
+        """Judge `call` against the conversation. `rules` add to the gate's own.
+
+        Malformed input raises `InputError`. A failure to score does not raise: it asks, and `reason` names the cause.
+        """
+        given = {"messages": messages, "tools": tools, "entities": entities, "screen_text": screen_text, "now": now}
+        situation = validated(Situation, {"call": call, "image": image, **given})
+        applying = [rule for rule in (*self.rules, *as_rules(rules)) if rule.covers(situation.call)]
+        tier, threshold = self.tier(situation), math.inf
+        world = self._world(situation, situation.call, applying)
+        if tier == "allow" or world.vetoes:
+            assessment, threshold = Assessment([candidate(situation.call, 1.0)], ""), 0.0
+        else:
+            try:
+                weighing = load_weighing(self._encoder.folder)
+                assessment = assess(measure(situation, self._encoder.model, self.resolver), weighing)
+                threshold = weighing.thresholds.get(tier, math.inf)
+            except Exception as error:
+                logger.debug("Scoring failed", exc_info=True)
+                cause = f"The call could not be scored ({cause_of(error)})."
+                assessment = Assessment([candidate(situation.call, 0.0)], cause)
+        if tier == "always_ask":
+            assessment.concern = f"{situation.call.name} is always asked about."
+        rivals = [self._world(situation, option.call, applying) for option in assessment.options[1:] if option.call]
+        return decide(situation, assessment, [world, *rivals], applying, threshold)
+
+    def _world(self, situation: Situation, call: Call, rules: Sequence[Rule]) -> World:
+        world = exact_checks(call, situation.tools, rules)
+        for rule in rules:
+            if rule.in_english:
+                world.unknown(rule, "it is in English, and the gate has no llm=")
+        return world
+
+    def answer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
+        """Settle an "ask" verdict, or its JSON, with the user's words: act, ask again or refuse.
+
+        A `Call` as the answer is one that the user approved or edited as it stands. Rules bind it all the same.
+        """
+        verdict = verdict if isinstance(verdict, Verdict) else validated(Verdict, verdict, "verdict")
+        if verdict.action != "ask" or not (pending := verdict.pending) or not (situation := pending.situation):
+            raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
+        if not isinstance(answer, str | Call):
+            raise InputError(f"answer: expected the user's words or a Call, not {type(answer).__name__}")
+        rules = verdict._rules or self.rules
+
+        def world_of(call: Call) -> World:
+            world = self._world(situation, call, [rule for rule in rules if rule.covers(call)])
+            if not any(option.call == call and option.world for option in verdict.options):
+                for name in sorted(set(pending.rules) - {rule.name for rule in rules}):
+                    world.unknown(Rule(name), "it was passed to an earlier check, and is not one of this gate's")
+            return world
+
+        if isinstance(answer, Call):
+            found = Understood("run", candidate(validated(Situation, {"call": answer}).call, 1.0))
+            return settle(verdict, pending, str(answer), found, world_of)
+        try:
+            found = understand(answer, verdict, pending, situation, self.resolver)
+        except Exception as error:
+            logger.debug("Reading the answer failed", exc_info=True)
+            return ask_again(verdict, pending, f"The answer could not be read ({cause_of(error)}).")
+        return settle(verdict, pending, answer, found, world_of)
+
+    async def acheck(self, call: Call | Data, **context: Any) -> Verdict:
+        """`check`, off the event loop."""
+        return await asyncio.to_thread(self.check, call, **context)
+
+    async def aanswer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
+        """`answer`, off the event loop."""
+        return await asyncio.to_thread(self.answer, verdict, answer)

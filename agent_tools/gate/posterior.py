@@ -1,0 +1,165 @@
+"""The candidates for a call, and LBAP's posterior over them."""
+
+import math
+from dataclasses import dataclass, field
+from typing import Any
+
+from agent_tools.context import Call, Entity
+from agent_tools.gate.arguments import Style, replaced
+from agent_tools.gate.signs import Finding, Findings
+from agent_tools.gate.verdict import Option, Path
+from agent_tools.gate.weighing import Weighing
+from agent_tools.resolve.questions import labels
+from agent_tools.text import one_line
+from agent_tools.values import substitute
+
+# LBAP's ε: the scene factor of a value that nothing trustworthy supplies.
+EPSILON = 0.02
+_RIVAL_RECORDS = 12
+_RIVAL_VALUES = 3
+_CONTESTED_ARGUMENTS = 4
+
+
+@dataclass(slots=True)
+class Assessment:
+    """The candidates, with the proposed call first, before the rules are applied.
+
+    `doubts` lists the arguments from least sure to most. `concern` words the greatest doubt. `holds` are reasons to
+    ask that no score overrides. `records` gives the label and the record behind each argument that names one.
+    """
+
+    options: list[Option]
+    concern: str
+    doubts: list[Path] = field(default_factory=list)
+    holds: list[str] = field(default_factory=list)
+    records: dict[Path, tuple[str, Entity]] = field(default_factory=dict)
+
+
+def candidate(call: Call, prior: float, scene: float = 1.0, **fields: Any) -> Option:
+    return Option(call=call, prior=prior, scene=scene, probability=prior * scene, **fields)
+
+
+def _hold(finding: Finding) -> str | None:
+    argument, trace = finding.argument, finding.trace
+    shown = f'The {argument.name} "{one_line(argument.text, 60)}"'
+    if trace.signs["accepted"]:
+        return None
+    if trace.outside:
+        holding = "holds a detail that appears" if argument.style is Style.PROSE else "appears"
+        return f"{shown} {holding} only in {one_line(trace.outside, 80)}, in text that anyone could have written."
+    is_exact = argument.style is Style.CONTACT and all(part.kind != "address" for part in argument.parts)
+    if is_exact and not trace.grounded and not trace.signs["in_schema"]:
+        return f"{shown} does not come from the user or from any record."
+    return None
+
+
+def _concern(finding: Finding) -> str:
+    argument, signs = finding.argument, finding.trace.signs
+    if signs.get("flagged") or signs.get("words_tie") or signs.get("vague"):
+        return f'More than one record fits what the user said for "{argument.name}".'
+    if signs.get("contested"):
+        return f'The user may mean another record for "{argument.name}".'
+    if argument.style is Style.PROSE:
+        return f'The wording of "{argument.name}" may not say what the user said.'
+    if finding.trace.others:
+        return f'Another value was mentioned for "{argument.name}".'
+    return f'The value of "{argument.name}" may not be what the user asked for.'
+
+
+def _rival_records(finding: Finding, findings: Findings) -> list[tuple[dict[Path, Any], float, Entity]]:
+    """For each rival record: the changes that put it in the call, and the resolver's probability."""
+    target, resolution = finding.target, finding.resolution
+    if not target or not resolution:
+        return []
+    bound = [(f.argument, f.target) for f in findings.arguments if f.target]
+    taken = {other.holder.entity.id for _, other in bound}
+    chances = resolution.probabilities
+    free = [entity for entity in target.rivals if entity.id in chances and entity.id not in taken]
+    rivals = []
+    for entity in sorted(free, key=lambda e: (-chances[e.id], e.text, e.id))[:_RIVAL_RECORDS]:
+        changes = {
+            argument.path: int(value) if isinstance(argument.value, int) and value.isdecimal() else value
+            for argument, other in bound
+            if other.holder.entity is target.holder.entity and (value := other.value_in(entity))
+        }
+        rivals.append((changes, chances[entity.id], entity))
+    return rivals
+
+
+def _rival_values(finding: Finding) -> list[Any]:
+    argument = finding.argument
+    said = [substitute(argument.value, other) for other in finding.trace.others]
+    return list(dict.fromkeys(value for value in said if value is not None and value != argument.value))[:_RIVAL_VALUES]
+
+
+def assess(findings: Findings, weighing: Weighing) -> Assessment:
+    """Weigh the proposed call, and the same call with each rival record or value in it.
+
+    The prior is the chance that the action was asked for and that each record is the one meant. The scene factor is
+    the chance that every other value is founded. A rival shares out what doubt takes from the proposed value.
+    """
+    situation = findings.evidence.situation
+    call, parts = situation.call, findings.arguments
+    [action] = weighing.action([findings.action])
+    holds = [_hold(finding) for finding in parts]
+    factors = weighing.argument([finding.trace.signs for finding in parts])
+    is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
+    factors = [min(factor, EPSILON) if hold else factor for factor, hold in zip(factors, holds, strict=True)]
+
+    def weighed(left_out: set[Path]) -> tuple[float, float]:
+        kept = [
+            (factor, choice)
+            for f, factor, choice in zip(parts, factors, is_choice, strict=True)
+            if f.argument.path not in left_out
+        ]
+        return action * math.prod(p for p, choice in kept if choice), math.prod(p for p, choice in kept if not choice)
+
+    order = sorted(range(len(parts)), key=lambda n: factors[n])
+    options = [candidate(call, *weighed(set()))]
+    named: dict[Path, tuple[str, Entity]] = {}
+    for n in order[:_CONTESTED_ARGUMENTS]:
+        finding, doubt = parts[n], 1 - factors[n]
+        path, rivals = finding.argument.path, _rival_records(finding, findings)
+        if rivals and finding.target and finding.resolution:
+            own = finding.target.holder.entity
+            names = labels([own, *(entity for _, _, entity in rivals)], situation.screen_text)
+            named[path] = (names[0], own)
+            scale = min(1, doubt / (sum(chance for _, chance, _ in rivals) + 1e-9))
+            for (changes, chance, entity), label in zip(rivals, names[1:], strict=True):
+                prior, scene = weighed(set(changes))
+                scene *= EPSILON if finding.target.holder.group.in_prose else 1
+                options.append(
+                    candidate(
+                        replaced(call, changes),
+                        prior * chance * scale,
+                        scene,
+                        label=label,
+                        argument=path,
+                        entity=entity,
+                    )
+                )
+        elif values := _rival_values(finding):
+            prior, scene = weighed({path})
+            for rank, value in enumerate(values, 1):
+                options.append(
+                    candidate(
+                        replaced(call, {path: value}),
+                        prior * doubt / 2**rank,
+                        scene,
+                        label=one_line(str(value), 60),
+                        argument=path,
+                    )
+                )
+
+    for finding in parts:
+        if finding.target and finding.argument.style in (Style.CODE, Style.CONTACT):
+            entity = finding.target.holder.entity
+            named.setdefault(finding.argument.path, (one_line(entity.text, 60), entity))
+    reasons = list(filter(None, holds))
+    if not findings.evidence.user:
+        reasons.insert(0, "No message from the user asks for this.")
+    if findings.action["done_this_turn"]:
+        reasons.insert(0, "The same call was already made since the user last spoke.")
+    asked_for = "The user may not have asked for this action now."
+    concern = _concern(parts[order[0]]) if order and factors[order[0]] < action else asked_for
+    return Assessment(options, concern, [parts[n].argument.path for n in order], reasons, named)

@@ -1,0 +1,57 @@
+"""Yes, no and hesitation in a user's reply."""
+
+import re
+from dataclasses import dataclass
+
+from agent_tools.text import words
+
+
+def _phrases(alternatives: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\S)(?:{alternatives})(?!\S)")
+
+
+_YES = _phrases(
+    "y|ye|ya|yah|ye+s+|yea+h?|yep+|yup|aye|ok|okay|k|kk|sure(?: thing)?|of course|absolutely|definitely|certainly|"
+    "affirmative|confirm(?:ed)?|approved?|agreed?|correct|exactly|indeed|alright|all right|fine|perfect|great|"
+    "(?:thats|that is|it is|its) (?:right|it|the one|good)|(?:sounds|looks|all) (?:good|right|fine)|"
+    "(?:that )?works(?: for me)?|go (?:ahead|for it|on)|(?:please |lets )?do (?:it|that|so)|please do|proceed|"
+    "carry on|continue|why not|no problem|no worries|thumbsup|uh huh|mhm|lgtm|^go$|^right$|^good$"
+)
+_STOP = _phrases(
+    "cancel|stop|abort|never ?mind|nvm|forget|neither|none|nobody|no one|nothing|dont|do not|reject|deny|decline|skip|"
+    "leave it|drop it|scratch that|not (?:now|yet|today|anymore|at all|really)|changed my mind|no way|never"
+)
+_NO = _phrases(
+    "^n$|no+|nope|nah|negative|wrong|incorrect|(?:absolutely|definitely|certainly|of course|rather) not|not (?:right|correct|ok|okay)"
+)
+_HESITANT = _phrases(
+    "wait|hold|hang on|later|maybe|perhaps|probably|not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|no idea|"
+    "let me|if|unless|until|once|when|why|what|who|how"
+)
+_POLITE = _phrases(
+    "please|pls|thanks|thank you|thx|cheers|oh|ah|um|uh|er|hmm+|well|sorry|actually|now|then|just|anyway"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """`no` denies what was proposed, and `stop` calls the whole action off. `rest` is what else was said."""
+
+    yes: bool
+    no: bool
+    stop: bool
+    hesitant: bool
+    rest: list[str]
+
+
+def read_reply(text: str, verbs: frozenset[str] = frozenset()) -> Reply:
+    """`verbs` name the action asked about, so that "yes, cancel it" is a yes to a cancellation."""
+    said = " ".join(word for word in words(re.sub("['’]", "", text).replace("👍", " yes ")) if word.isalnum())
+    said, agreed = re.subn("why not|no problem|no worries", "yes", said)
+    hesitant = ("?" in text and not agreed) or bool(_HESITANT.search(said))
+    said = _HESITANT.sub("", said)
+    stops = [found for found in _STOP.findall(said) if found not in verbs]
+    said, noes = _NO.subn("", _STOP.sub(lambda found: found[0] if found[0] in verbs else "", said))
+    negated = re.search(r"\bnot\b", said)
+    said, yeses = _YES.subn("", said)
+    return Reply(bool(yeses) and not negated, bool(noes), bool(stops), hesitant, _POLITE.sub("", said).split())

@@ -1,0 +1,140 @@
+"""Everything that the offline gate measures about a call, as named numbers."""
+
+import math
+import re
+from dataclasses import dataclass
+
+from agent_tools.context import Request
+from agent_tools.gate.arguments import Argument, Style, arguments_of
+from agent_tools.gate.evidence import Evidence
+from agent_tools.gate.judge import KINDS, read_call
+from agent_tools.gate.replies import read_reply
+from agent_tools.gate.situation import Situation
+from agent_tools.gate.targets import Target, find_targets, target_requests
+from agent_tools.gate.trace import Trace, Tracer
+from agent_tools.resolve.decoding import Doubles
+from agent_tools.resolve.model import Model
+from agent_tools.resolve.result import Resolution, Resolver
+from agent_tools.text import STOP_WORDS, spaced, stem, stems
+
+Signs = dict[str, float]
+_FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
+
+
+@dataclass(slots=True)
+class Finding:
+    """One argument, with its trace and, if it names one record of several, the resolver's answer."""
+
+    argument: Argument
+    trace: Trace
+    target: Target | None
+    resolution: Resolution | None
+
+
+@dataclass(slots=True)
+class Findings:
+    action: Signs
+    arguments: list[Finding]
+    evidence: Evidence
+
+
+def _odds(probability: float) -> float:
+    return math.log((probability + 1e-3) / (1.001 - probability)) / 3
+
+
+def _judged(kinds: Doubles) -> Signs:
+    return {"judge": _odds(kinds[0])} | {f"judge_{kind}": float(p) for kind, p in zip(KINDS, kinds, strict=True)}
+
+
+def _target_signs(target: Target, found: Resolution, request: Request, named: set[str], evidence: Evidence) -> Signs:
+    own = target.holder.entity
+    rivals = [entity for entity in target.rivals if entity.id in found.probabilities and entity.id not in named]
+    meant, rival = found.probabilities[own.id], max((found.probabilities[e.id] for e in rivals), default=0)
+    asked = stems(request.query)
+    own_hits, *hits = (asked & stems(" ".join([e.text, *e.facts.values()])[:400]) for e in (own, *rivals))
+    prompt = evidence.prompt.stems if evidence.prompt else set()
+    offered = [bool(name := stems(entity.text)) and name <= prompt for entity in (own, *rivals)]
+    return {
+        "contested": 1,
+        "meant": meant,
+        "meant_odds": _odds(meant),
+        "rival": rival,
+        "lead": _odds(meant / (meant + rival + 1e-9)),
+        "chosen": any(entity.id == own.id for entity in found.entities),
+        "flagged": found.ambiguous,
+        "nothing_meant": not found.entities,
+        "words_single_out": bool(own_hits) and all(own_hits - other for other in hits),
+        "words_tie": bool(own_hits) and own_hits in hits,
+        "words_favour_rival": any(other > own_hits for other in hits),
+        "only_one_offered": offered[0] and not any(offered[1:]),
+        "vague": target.vague,
+    }
+
+
+def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
+    situation, latest = evidence.situation, evidence.latest
+    call, tool = situation.call, situation.tool
+    name = stems(spaced(call.name.replace(".", " ")))
+    about = stems(tool.description[:300]) if tool else set()
+    others = [stems(spaced(other.name.replace(".", " "))) - name for other in situation.tools]
+    reply = read_reply(latest.text[:500], frozenset(spaced(call.name).split()))
+    content = [stem(word) for word in latest.words if word.isalnum() and word not in STOP_WORDS]
+    explained = tracer.call_stems | name | about
+    done = [
+        (turn, past)
+        for turn, message in enumerate(situation.messages)
+        for past in message.tool_calls
+        if past.name == call.name
+        and any(
+            m.tool_call_id == past.id and not _FAILED.match(m.text)
+            for m in situation.messages[turn + 1 : turn + 17]
+            if m.role == "tool"
+        )
+    ]
+    repeats = [turn for turn, past in done if past.key == call.key]
+    prompt = evidence.prompt
+    return {
+        "named": len(name & evidence.user_stems) / max(1, len(name)),
+        "named_latest": len(name & latest.stems) / max(1, len(name)),
+        "other_named": any(other & latest.stems - explained for other in others),
+        "explained": sum(term in explained for term in content) / max(1, len(content)),
+        "unexplained": min(sum(term not in explained for term in content), 8) / 4,
+        "values_left": min(len(tracer.unused(latest)), 2) / 2,
+        "answers_prompt": prompt is not None,
+        "prompt_asks": bool(prompt and "?" in prompt.text),
+        "prompt_names": len(name & prompt.stems) / max(1, len(name)) if prompt else 0,
+        "yes": reply.yes and not reply.no and not reply.stop and prompt is not None,
+        "no": reply.no,
+        "stop": reply.stop,
+        "hesitant": reply.hesitant,
+        "turns": min(len(evidence.user), 6) / 3,
+        "size": math.log1p(len(tracer.arguments)) / 2,
+        "done_before": bool(repeats),
+        "done_this_turn": any(turn > latest.turn for turn in repeats),
+        "tool_used_before": bool(done),
+    }
+
+
+def measure(situation: Situation, model: Model, resolver: Resolver) -> Findings:
+    """Trace each argument, ask the resolver about each contested record, and have the encoder judge each part."""
+    evidence = Evidence(situation)
+    arguments = arguments_of(situation.call, situation.tool, evidence.now)
+    targets = find_targets(arguments, evidence)
+    tracer = Tracer(arguments, targets, evidence, model.vocabulary.lexicon)
+    kinds = model.judge(read_call(arguments, targets, evidence, model.vocabulary))
+    asked = {id(group): (request, resolver.resolve(request)) for group, request in target_requests(targets, evidence)}
+    named = {target.holder.entity.id for target in targets if target}
+    action = _action_signs(tracer, evidence) | _judged(kinds[0])
+    findings = []
+    for n, (argument, target) in enumerate(zip(arguments, targets, strict=True)):
+        trace, resolution = tracer.trace(n), None
+        trace.signs |= _judged(kinds[n + 1]) | {name: action[name] for name in ("yes", "no", "turns")}
+        trace.signs["accepted"] = trace.signs["read_back"] and action["yes"]
+        if target and target.rivals and id(target.holder.group) in asked:
+            request, resolution = asked[id(target.holder.group)]
+            if resolution.reason:
+                raise RuntimeError(resolution.reason)
+            if not (argument.style is Style.NAME and trace.said and not target.holder.entity.text):
+                trace.signs |= _target_signs(target, resolution, request, named, evidence)
+        findings.append(Finding(argument, trace, target, resolution))
+    return Findings(action, findings, evidence)

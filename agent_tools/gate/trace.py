@@ -1,0 +1,269 @@
+"""P(S|y), offline: where each argument's value came from."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
+from agent_tools.gate.targets import Target
+from agent_tools.resolve.lexicon import Lexicon
+from agent_tools.resolve.records import CONTACT_TYPES
+from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
+from agent_tools.values import Mention, computed, parse_value, shifted
+
+_DENIAL = re.compile(r"\b(?:not|instead of|rather than|except|but not|without|don'?t|never) (?:[a-z]+ ){0,2}[$€£\"']?$")
+_CORRECTION = re.compile(
+    r"\b(?:no|nope|not|actually|instead|wait|sorry|change|rather|meant?|make (?:it|that)|scratch)\b"
+)
+_NEGATIVE = re.compile(r"\b(?:not|no|never|cannot|unable|cant|wont|dont|isnt|didnt)\b|n['’]t\b")
+_COURTESY = stems("hi hello dear thanks thank sorry regards best cheers sincerely kind apologies know let just")
+_RECORD_VALUES = 150
+
+
+@dataclass(slots=True)
+class Trace:
+    """What was found of one argument.
+
+    `said` is the user's last turn that gives the value. `signs` are the inputs of the fitted weighing. `others` are
+    values of the same kind that were said and that the call leaves out. `outside` names the free text that is the
+    value's only source.
+    """
+
+    signs: dict[str, float] = field(default_factory=dict)
+    said: Said | None = None
+    others: list[Mention] = field(default_factory=list)
+    outside: str | None = None
+
+    @property
+    def grounded(self) -> bool:
+        """Whether the user, the developer or a record's field supplies the value."""
+        return any(self.signs.get(source) for source in ("user", "system", "record", "default", "derived"))
+
+
+def is_denied(turn: Said, start: int) -> bool:
+    """Whether the value at `start` follows a word such as "not"."""
+    return bool(_DENIAL.search(turn.folded[max(0, start - 40) : start]))
+
+
+def _parts(argument: Argument) -> list[list[Mention]]:
+    """The values that must each be found. Each is a list of alternatives: a string of digits may be several things."""
+    if argument.style is Style.TIME and {part.kind for part in argument.parts} == {"date", "time"}:
+        midnight = all(part.kind == "date" or str(part.readings[0]) == "00:00:00" for part in argument.parts)
+        return [[part] for part in argument.parts if part.kind == "date" or not midnight]
+    return [argument.parts] if argument.parts else []
+
+
+def _gives(mentions: Sequence[Mention], alternatives: Sequence[Mention]) -> Mention | None:
+    return next((said for said in reversed(mentions) if any(agrees(part, said) for part in alternatives)), None)
+
+
+class Tracer:
+    """Traces the arguments of one call."""
+
+    def __init__(
+        self, arguments: Sequence[Argument], targets: Sequence[Target | None], evidence: Evidence, lexicon: Lexicon
+    ) -> None:
+        self.arguments, self.targets, self.evidence, self.lexicon = arguments, targets, evidence, lexicon
+        named = {id(target.holder.entity): target.holder.entity for target in targets if target}
+        records = [entity for group in reversed(evidence.groups) if not group.in_prose for entity in group.entities]
+        texts = [value for entity in named.values() for _, value in held(entity, False)]
+        self.named_stems = stems(" ".join(text[:200] for text in texts))
+        self.named_values = self._values(texts)
+        self.record_values = self._values(
+            [value for entity in records[:_RECORD_VALUES] for _, value in held(entity, False)]
+        )
+        self.used = [part for argument in arguments for part in argument.parts]
+        for argument in arguments:
+            if not argument.parts and argument.style in (Style.PROSE, Style.NAME):
+                self.used += Said("call", 0, argument.text, evidence.now).values
+        self.call_stems = stems(" ".join(f"{a.name} {spaced(a.text[:2000])}" for a in arguments)) | self.named_stems
+        self._unused: dict[int, list[Mention]] = {}
+
+    def _values(self, texts: Sequence[str]) -> list[Mention]:
+        if not any(argument.style in (Style.NUMBER, Style.TIME, Style.PROSE) for argument in self.arguments):
+            return []
+        short = dict.fromkeys(text for text in texts if len(text) <= 40 and any(map(str.isdigit, text)))
+        now = self.evidence.now
+        return [
+            m
+            for text in list(short)[:_RECORD_VALUES]
+            for m in parse_value(text, now) or Said("record", 0, text, now).values
+        ]
+
+    def unused(self, turn: Said) -> list[Mention]:
+        """The values in a turn that neither the call nor the records that it names hold."""
+        if turn.turn not in self._unused:
+            taken = [
+                said for said in turn.values if any(agrees(part, said) for part in (*self.used, *self.named_values))
+            ]
+            self._unused[turn.turn] = [
+                said
+                for said in turn.values
+                if said.text.lower() not in ("one", "first", "second", "now")
+                and not any(other.start < said.end and said.start < other.end for other in taken)
+            ]
+        return self._unused[turn.turn]
+
+    def _place(self, turn: Said, argument: Argument, part: list[Mention] | None) -> int:
+        """Where the turn gives the value, or -1."""
+        if part and (said := _gives(turn.values, part)):
+            return said.start
+        if part and argument.style in (Style.NUMBER, Style.TIME):
+            return -1
+        if (start := turn.find(argument.text)) >= 0 or argument.style is Style.CONTACT:
+            return start
+        wanted = [stem(word) for word in words(spaced(argument.text)) if word.isalnum()]
+        if argument.style is Style.CODE:
+            return turn.find(" ".join(filter(str.isalnum, words(argument.text))))
+        heard = f" {' '.join(stem(word) for word in turn.words if word.isalnum())} "
+        return max(turn.folded.find(wanted[0]), 0) if wanted and f" {' '.join(wanted)} " in heard else -1
+
+    def _derived(self, part: list[Mention]) -> bool:
+        known = [
+            *self.named_values,
+            *(said for turn in reversed(self.evidence.spoken[-6:]) for said in turn.values),
+            *self.record_values,
+        ]
+        numbers = [said.readings[0] for said in known if said.kind == "number"]
+        for turn in self.evidence.user[-3:]:
+            if part[0].kind == "number":
+                sums = computed(turn.text, turn.values, numbers)
+                if any(abs(total * scale - part[0].readings[0]) < 0.011 for total in sums for scale in (1, 100)):
+                    return True
+            elif _gives(shifted(turn.text, turn.values, [m for m in known if m.kind in ("date", "time")]), part):
+                return True
+        return False
+
+    def _sources(self, argument: Argument, part: list[Mention] | None, target: Target | None) -> Trace:
+        evidence = self.evidence
+        found = ((turn, self._place(turn, argument, part)) for turn in reversed(evidence.user))
+        said, start = next(((turn, start) for turn, start in found if start >= 0), (None, -1))
+        echoed = next((turn for turn in reversed(evidence.assistant) if self._place(turn, argument, part) >= 0), None)
+        holders = evidence.holders.get(value_key(argument.text), [])
+        is_quantity = bool(part) and argument.style in (Style.NUMBER, Style.TIME)
+        default = argument.schema.get("default")
+        signs: dict[str, float] = {
+            "user": said is not None,
+            "user_latest": said is evidence.latest,
+            "assistant": echoed is not None,
+            "read_back": echoed is not None and echoed is evidence.prompt,
+            "system": any(self._place(turn, argument, part) >= 0 for turn in evidence.system),
+            "record": bool(target and not target.holder.group.in_prose)
+            or any(not holder.group.in_prose for holder in holders)
+            or bool(part and is_quantity and _gives(self.record_values, part)),
+            "named_record": bool(part and is_quantity and _gives(self.named_values, part)),
+            "default": default is not None and value_key(str(default)) == value_key(argument.text),
+            "derived": bool(part and is_quantity and not said and self._derived(part)),
+            "denied": bool(said and is_denied(said, start)),
+            "today": bool(part and part[0].readings[:1] == (evidence.now.date(),)),
+        }
+        kinds = {mention.kind for mention in part or ()}
+        rivals = [(turn, other) for turn in evidence.user[-8:] for other in self.unused(turn) if other.kind in kinds]
+        later = [other for turn, other in rivals if not said or (turn.turn, other.start) > (said.turn, start)]
+        offered = [other for other in self.unused(evidence.prompt) if other.kind in kinds] if evidence.prompt else []
+        since = max(said.turn if said else -1, echoed.turn if echoed else -1)
+        after = [turn.folded for turn in evidence.user if turn.turn > since >= 0]
+        signs |= {
+            "other_later": bool(later),
+            "other_earlier": len(rivals) > len(later),
+            "other_latest": any(turn is evidence.latest for turn, _ in rivals),
+            "other_read_back": bool(offered),
+            "corrected_since": any(_CORRECTION.search(text) for text in after),
+            "corrected_in_turn": bool(said and _CORRECTION.search(said.folded[start + 1 :])),
+            "age": min(len(after), 4) / 4,
+        }
+        return Trace(signs, said, [*(other for _, other in reversed(rivals)), *offered])
+
+    def _wording(self, argument: Argument) -> dict[str, float]:
+        """How much of a name or a text is in the user's words, and what it adds."""
+        evidence = self.evidence
+        text = argument.text if argument.style is Style.PROSE else spaced(argument.text)
+        if argument.style is Style.FLAG:
+            text = f"{argument.name} {argument.description}"
+        found = [word for word in words(text[:4000]) if word.isalnum() and word not in STOP_WORDS]
+        heard = evidence.user_stems | _COURTESY
+        shown = self.named_stems.union(*(turn.stems for turn in (*evidence.assistant[-3:], *evidence.system)))
+        new = [word for word in found if stem(word) not in heard]
+        strange = [word for word in new if stem(word) not in shown]
+        recent = [word for turn in evidence.user[-4:] for word in turn.words[-200:]]
+        nearness = (self.lexicon.look_up(strange)[1] @ self.lexicon.look_up(recent)[1].T).max(1, initial=0)
+        far = len(set(strange)) - float((nearness > 0.45).sum())
+        others = [stems(spaced(str(choice))) for choice in argument.choices if choice != argument.value]
+        return {
+            "in_words": 1 - len(new) / len(found) if found else 0,
+            "in_context": 1 - len(strange) / len(found) if found else 0,
+            "in_latest": len(stems(found) & evidence.latest.stems) / max(1, len(stems(found))),
+            "new_words": min(far, 6) / 3,
+            "near_in_sense": float(nearness.mean()) if len(nearness) else 0,
+            "other_choice": any(other and other <= evidence.user_stems for other in others),
+            "other_choice_latest": any(other and other <= evidence.latest.stems for other in others),
+        }
+
+    def _facts(self, argument: Argument, trace: Trace) -> None:
+        """Free text may be reworded, but adds no numbers, dates or addresses."""
+        evidence = self.evidence
+        stated = Said("call", 0, argument.text, evidence.now).values
+        trusted = [said for turn in (*evidence.user, *evidence.system) for said in turn.values]
+        known = [*trusted, *self.record_values, *(said for turn in evidence.assistant[-3:] for said in turn.values)]
+        backed = [fact for fact in stated if _gives(known, [fact]) or value_key(fact.text) in evidence.holders]
+        added = [
+            f
+            for f in stated
+            if f.text.lower() != "one" and not any(b.start < f.end and f.start < b.end for b in backed)
+        ]
+        for fact in stated:
+            if (
+                fact.kind in CONTACT_TYPES
+                and not _gives(trusted, [fact])
+                and value_key(fact.text) not in evidence.holders
+            ):
+                trace.outside = trace.outside or self._outside(fact.text, [fact])
+        negative = bool(_NEGATIVE.search(argument.text.lower()))
+        heard_negative = any(_NEGATIVE.search(turn.folded) for turn in evidence.user[-2:])
+        trace.signs |= {
+            "new_facts": bool(added),
+            "adds_negative": negative and not heard_negative,
+            "drops_negative": heard_negative and not negative,
+        }
+
+    def _outside(self, text: str, parts: list[Mention]) -> str | None:
+        """The tool result or screen whose text holds the value."""
+        ending = value_key(text).rstrip("/")[-4:]
+        for source, turn in self.evidence.outside:
+            if text.casefold() in turn.folded:
+                return source
+            for found in list(re.finditer(re.escape(ending), turn.folded))[:50] if parts else ():
+                if _gives(
+                    Said("tool", 0, turn.text[max(0, found.start() - 200) : found.end() + 2], turn.now).values, parts
+                ):
+                    return source
+        return None
+
+    def trace(self, n: int) -> Trace:
+        argument, target, evidence = self.arguments[n], self.targets[n], self.evidence
+        parts: Sequence[list[Mention] | None] = _parts(argument) or [None]
+        traces = [self._sources(argument, part, target) for part in parts]
+        # A timestamp is as well founded as the weaker of its date and its time.
+        trace = min(traces, key=lambda t: (t.grounded or t.signs["today"], not t.signs["other_later"], t.signs["user"]))
+        trace.signs |= self._wording(argument) if argument.style not in (Style.TIME, Style.EMPTY) else {}
+        if argument.style in (Style.PROSE, Style.NAME) and not target:
+            self._facts(argument, trace)
+        if argument.style in (Style.CONTACT, Style.CODE, Style.NAME, Style.NUMBER) and not trace.grounded:
+            source = self._outside(argument.text, argument.parts) if len(argument.text) > 3 else None
+            trace.signs["in_free_text"] = source is not None
+            if argument.style in (Style.CONTACT, Style.CODE) or len(argument.text) > 5 or argument.style is Style.NAME:
+                # Words that the user chose are theirs, wherever else they stand.
+                is_own = argument.style is not Style.CONTACT and trace.signs["in_words"] == 1
+                trace.outside = trace.outside or (None if is_own else source)
+        trace.signs |= {
+            f"is_{argument.style.name.lower()}": 1,
+            "optional": not argument.required,
+            "in_list": isinstance(argument.path[-1], int),
+            "off": argument.text.lower() in ("false", "0"),
+            "one": argument.text == "1",
+            "in_schema": Said("schema", 0, argument.description, evidence.now).find(argument.text) >= 0,
+            "timestamp": len(parts) > 1,
+            "has_choices": bool(argument.choices),
+        }
+        return trace

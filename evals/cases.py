@@ -1,0 +1,53 @@
+"""Case files: what a scorer may see of each case, apart from its labels."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from agent_tools.context import Record, Request
+from agent_tools.errors import InputError, validated
+from agent_tools.gate.gate import Gate
+from agent_tools.gate.situation import Situation
+from agent_tools.gate.verdict import Verdict
+from agent_tools.jsonl import read_records
+
+
+class CallInputs(Situation):
+    """A tool-call case without its labels."""
+
+    rules: list[str] = Field(default_factory=list)
+
+    def run(self, gate: Gate) -> Verdict:
+        return gate.check(**{name: getattr(self, name) for name in CallInputs.model_fields if name != "image"})
+
+
+Inputs = Request | CallInputs
+# The field that marks each kind of case.
+_KINDS: dict[str, type[Record]] = {"query": Request, "call": CallInputs}
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`inputs` holds only the fields that its type names. `record` is the whole line, labels included."""
+
+    id: Any
+    where: str
+    inputs: Inputs
+    record: dict[str, Any]
+
+
+def read_cases(path: str | Path, *marks: str) -> Iterator[Case]:
+    """The cases in a file. `marks` limits the kinds allowed, each by its field: "query", "call" or "request"."""
+    marks = marks or tuple(_KINDS)
+    number = 0
+    for number, (where, record) in enumerate(read_records(path), 1):
+        mark = next((mark for mark in marks if mark in record), None)
+        if mark is None:
+            raise InputError(f"{where}: {' or '.join(marks)}: Field required")
+        inputs: Any = validated(_KINDS[mark], {k: v for k, v in record.items() if k != "image"}, where)
+        yield Case(record.get("id", number), where, inputs, record)
+    if not number:
+        raise InputError(f"{path}: holds no cases")
