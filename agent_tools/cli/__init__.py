@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from agent_tools.cli import bench, calibrate, demo, evaluate, gate, mcp, resolve, train
+from agent_tools.cli import bench, calibrate, demo, evaluate, gate, mcp, resolve, screen, train
 from agent_tools.errors import InputError, MissingExtraError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.command()(demo.demo)
 app.command()(resolve.resolve)
+app.command()(screen.screen)
 app.command()(gate.gate)
 app.command("eval")(evaluate.evaluate)
 app.command()(calibrate.calibrate)

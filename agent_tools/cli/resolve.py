@@ -1,10 +1,18 @@
 """`refgate resolve`."""
 
-from agent_tools.cli.options import AsJson, Cases, ResolverFolder, print_json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent_tools.cli.options import AsJson, ResolverFolder, print_json
+from agent_tools.cli.screen import DumpFormat, Picture, as_rows, save_picture
 from agent_tools.context import Request
+from agent_tools.errors import InputError, validated
 from agent_tools.resolve.api import load_resolver, resolve_or_explain
 from agent_tools.resolve.questions import labels
 from agent_tools.resolve.result import Resolution
+from agent_tools.screen import read_screen
 from agent_tools.text import one_line
 
 
@@ -21,11 +29,38 @@ def for_people(request: Request, found: Resolution) -> str:
     )
 
 
-def resolve(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None) -> None:
+def resolve(
+    cases: Annotated[
+        str,
+        typer.Argument(
+            metavar="CASES|QUERY",
+            help="A JSON Lines file, plain or gzipped, or - for standard input. With --screen, what the user said.",
+        ),
+    ],
+    as_json: AsJson = False,
+    resolver: ResolverFolder = None,
+    dump: Annotated[Path | None, typer.Option("--screen", help="Resolve one request on this screen.")] = None,
+    format: DumpFormat = None,
+    picture: Picture = None,
+) -> None:
     """Say which entities each request means."""
     from agent_tools.evals.cases import read_cases
 
     chosen = load_resolver(resolver)
+    if dump:
+        screen = read_screen(dump, format=format)
+        request = validated(Request, {"query": cases, "entities": screen.entities, "screen_text": screen.screen_text})
+        found = resolve_or_explain(chosen, request)
+        meant = {entity.id: found.probabilities[entity.id] for entity in found.entities}
+        if picture:
+            save_picture(screen, dump, picture, meant)
+        if as_json:
+            print_json({"id": dump.name, **found.line()})
+        else:
+            print(as_rows(screen, meant), for_people(request, found), sep="\n\n")
+        return
+    if format or picture:
+        raise InputError("--format and --picture need --screen")
     for case in read_cases(cases, "query"):
         assert isinstance(case.inputs, Request)
         found = resolve_or_explain(chosen, case.inputs)
