@@ -32,6 +32,12 @@ _OPENINGS: dict[Format, str] = {
     "tesseract": r"(?i:(?=.*\t).*\bblock_num\b)",
     "aria": rf"(?:(?:#.*|---)\s*\n)*+\s*- +['\"]?(?:{'|'.join(ROLES)})(?::| \\?\"| \[| *(?:\n|\Z))|(?s:.*?)```yaml\n",
 }
+# A dump behind a stray line must be refused as a dump: read as plain text, it would show its passwords.
+_MARKS: dict[Format, str] = {
+    "android": r"<hierarchy\b",
+    "xcuitest": r"<XCUIElementType",
+    "aria": r"\[ref=\w+\]|- textbox\b",
+}
 _OPENING_CHARACTERS = 20_000
 _JSON_MARKS = 1_500_000
 
@@ -39,7 +45,9 @@ _JSON_MARKS = 1_500_000
 def recognised(text: str) -> Format | None:
     """Chrome's tree is told from refgate's JSON only once it is parsed."""
     opening = text.lstrip()[:_OPENING_CHARACTERS]
-    return next((format for format, pattern in _OPENINGS.items() if re.match(pattern, opening)), None)
+    opened = (format for format, pattern in _OPENINGS.items() if re.match(pattern, opening))
+    marked = (format for format, pattern in _MARKS.items() if re.search(pattern, opening))
+    return next(opened, None) or next(marked, None)
 
 
 def read_dump(text: str, format: Format) -> Screen:

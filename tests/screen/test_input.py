@@ -62,6 +62,8 @@ def test_plain_text_must_be_meant(tmp_path):
         (lambda: '<hierarchy><node bounds="[0,0][nan,9]"/></hierarchy>', "line 1: a box needs four finite"),
         (lambda: '- button "a"\n- &x [link]\n', "line 2: expected an item"),
         (lambda: '{"entities": [{"id": "1"}, {"id": "1"}]}', "2 entities have the id"),
+        (lambda: "warning\n" + DUMPS["android"], "line 1: the XML"),
+        (lambda: 'Snapshot\n- textbox "Key": hunter2', "line 2: the snapshot|line 1: expected an item"),
         (lambda: b" " * (MAX_BYTES + 1), "limit of .* bytes"),
         (lambda: "<hierarchy>" + "<a>" * (MAX_DEPTH + 1), "limit of .* levels"),
         (lambda: "".join(f"{'  ' * n}- list:\n" for n in range(MAX_DEPTH + 1)), "limit of .* levels"),
