@@ -9,7 +9,7 @@ from agent_tools.screen.android import read_android
 from agent_tools.screen.aria import read_aria
 from agent_tools.screen.assembly import assemble
 from agent_tools.screen.chrome import read_chrome
-from agent_tools.screen.limits import MAX_NODES, DumpError, check_limit
+from agent_tools.screen.limits import MAX_JSON_VALUES, MAX_NODES, DumpError, check_limit
 from agent_tools.screen.ocr import read_hocr, read_tesseract
 from agent_tools.screen.plain import read_plain
 from agent_tools.screen.result import Format, Screen
@@ -39,7 +39,6 @@ _MARKS: dict[Format, str] = {
     "aria": r"\[ref=\w+\]|- textbox\b",
 }
 _OPENING_CHARACTERS = 20_000
-_JSON_MARKS = 1_500_000
 
 
 def recognised(text: str) -> Format | None:
@@ -56,7 +55,7 @@ def read_dump(text: str, format: Format) -> Screen:
 
 def _read_json(text: str) -> Screen:
     check_limit(text.count('"nodeId"') - text.count('"InlineTextBox"'), MAX_NODES, "nodes")
-    check_limit(text.count("{") + text.count("["), _JSON_MARKS, "JSON objects and arrays")
+    check_limit(sum(map(text.count, "{[,")), MAX_JSON_VALUES, "JSON values")
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
