@@ -1,0 +1,55 @@
+"""The prompt files, and the fence around text that nobody vouches for."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from agent_tools.errors import InputError
+
+_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
+
+
+def fenced(value: Any) -> str:
+    """Untrusted data as one line of JSON, which can neither start a line, close a tag nor spell a chat token."""
+    line = json.dumps(value, ensure_ascii=False, default=str).translate(_ESCAPES)
+    return line.encode(errors="backslashreplace").decode()
+
+
+def section(name: str, lines: Iterable[str]) -> str:
+    """Lines of data between tags, or nothing if there are none. No line may hold a break."""
+    body = "\n".join(lines).replace("<", "‹")
+    return f"<{name}>\n{body}\n</{name}>\n" if body else ""
+
+
+class Prompts:
+    """The shipped prompts, each replaced by the file of the same name in `folder`, if it has one."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        shipped = (file for file in files("agent_tools.prompts").iterdir() if file.name.endswith(".txt"))
+        self._templates = {file.name: Template(file.read_text("utf-8").strip()) for file in shipped}
+        if folder is not None and not Path(folder).is_dir():
+            raise InputError(f"prompts: {folder} is not a folder")
+        for path in Path(folder).glob("*.txt") if folder is not None else ():
+            if path.name not in self._templates:
+                raise InputError(f"{path}: the prompts are {', '.join(sorted(self._templates))}")
+            own, needed = Template(path.read_text("utf-8").strip()), self._templates[path.name].get_identifiers()
+            if not own.is_valid() or set(own.get_identifiers()) != set(needed):
+                fields = ", ".join(f"${name}" for name in needed) or "none"
+                raise InputError(f"{path}: must have exactly these fields: {fields}. Write $$ for a dollar sign")
+            self._templates[path.name] = own
+
+    def __call__(self, name: str, **fields: str) -> str:
+        return self._templates[f"{name}.txt"].substitute(fields)
+
+    @property
+    def fingerprint(self) -> str:
+        texts = sorted((name, template.template) for name, template in self._templates.items())
+        return digest(texts)[:8]
+
+
+def digest(value: Any) -> str:
+    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()

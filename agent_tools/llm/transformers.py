@@ -1,0 +1,88 @@
+"""A chat model run in this process, by transformers."""
+
+import os
+import time
+from functools import cached_property
+from typing import Any, Unpack
+
+from agent_tools.errors import needs_extra
+from agent_tools.llm.base import Settings
+from agent_tools.llm.chat import ChatModel, Completion, Messages
+from agent_tools.llm.failures import TIMED_OUT, TOO_LONG, LLMError
+from agent_tools.llm.probabilities import bare
+from agent_tools.llm.questions import Question
+
+
+class TransformersChat(ChatModel):
+    """`model` is a folder or a name on the Hugging Face hub; it loads on first use. It reads text only.
+
+    Questions run one at a time, and reuse the work on the context they share. `deadline` defaults to ten minutes.
+    """
+
+    def __init__(
+        self, model: str, *, device: str = "cpu", dtype: str | None = None, **settings: Unpack[Settings]
+    ) -> None:
+        with needs_extra("torch"):
+            import torch
+            import transformers
+        settings.setdefault("deadline", 600.0)
+        settings.update({"concurrency": 1, "images": False})
+        super().__init__(model, probabilities="logprobs", **settings)
+        # Most CPUs run half precision many times slower than single.
+        self.device, self.dtype = device, dtype or ("float32" if device == "cpu" else "auto")
+        self._torch, self._transformers = torch, transformers
+        self._last: tuple[list[int], Any] = ([], None)
+
+    def variant(self) -> Any:
+        return self.dtype
+
+    @cached_property
+    def _loaded(self) -> tuple[Any, Any]:
+        network = self._transformers.AutoModelForCausalLM.from_pretrained(self.model, dtype=self.dtype)
+        return self._transformers.AutoTokenizer.from_pretrained(self.model), network.to(self.device).eval()
+
+    def _shared(self, ids: list[int]) -> tuple[int, Any]:
+        """How many of `ids` the last prompt began with too, and the attention cache for those."""
+        (last, cache), self._last = self._last, ([], None)
+        shared = len(os.path.commonprefix([last, ids[:-1]]))
+        # A sliding window, or a recurrent layer, cannot be wound back.
+        if not shared or any(type(layer).__name__ != "DynamicLayer" for layer in getattr(cache, "layers", [None])):
+            return 0, None
+        cache.crop(shared - cache.get_seq_length())
+        return shared, cache
+
+    def complete(
+        self, messages: Messages, question: Question, schema: dict[str, Any] | None, timeout: float
+    ) -> Completion:
+        ends = time.monotonic() + timeout
+        tokenizer, network = self._loaded
+        ids = tokenizer.apply_chat_template(
+            messages, add_generation_prompt=True, enable_thinking=False, return_dict=False
+        )
+        if len(ids) + question.max_tokens > getattr(network.config, "max_position_embeddings", float("inf")):
+            raise LLMError(TOO_LONG)
+        endings = network.generation_config.eos_token_id
+        endings = {tokenizer.eos_token_id, *(endings if isinstance(endings, list) else [endings])}
+        shared, cache = self._shared(ids)
+        unread, stop = ids[shared:], "length"
+        written: list[int] = []
+        tokens: list[dict[str, Any]] = []
+        while stop == "length" and len(tokens) < question.max_tokens:
+            if time.monotonic() > ends:
+                raise LLMError(TIMED_OUT)
+            with self._torch.inference_mode():
+                given = self._torch.tensor([unread], device=self.device)
+                output = network(given, past_key_values=cache, use_cache=True, logits_to_keep=1)
+            logprobs, best = (
+                part.tolist() for part in output.logits[0, -1].float().log_softmax(-1).topk(self.top_logprobs)
+            )
+            top = [
+                {"token": tokenizer.decode([n]), "logprob": logprob} for n, logprob in zip(best, logprobs, strict=True)
+            ]
+            tokens.append(top[0] | {"top_logprobs": top})
+            cache, unread = output.past_key_values, best[:1]
+            written += unread
+            if best[0] in endings or (question.labels and bare(top[0]["token"])):
+                stop = "stop"
+        self._last = (ids, cache)
+        return Completion(tokenizer.decode(written, skip_special_tokens=True), tokens, stop, len(ids), len(tokens))
