@@ -1,0 +1,154 @@
+"""Check, answer and enforce: the steps that every host takes, in one place."""
+
+import copy
+import logging
+from collections.abc import Callable, Collection, Iterable
+from typing import TypedDict
+
+from agent_tools.context import Call
+from agent_tools.errors import InputError, cause_of
+from agent_tools.gate.decision import asking
+from agent_tools.gate.gate import Gate
+from agent_tools.gate.questions import describe
+from agent_tools.gate.rules import RuleLike, as_rules
+from agent_tools.gate.settling import settled
+from agent_tools.gate.situation import Situation
+from agent_tools.gate.verdict import Pending, Verdict
+from agent_tools.hosts.claims import PROCESS_CLAIMS, Claims
+from agent_tools.hosts.review import Answer, Receipt, Rejection, Review, digest
+from agent_tools.hosts.scene import Scene
+from agent_tools.text import one_line
+
+logger = logging.getLogger("refgate.hosts")
+
+
+class GuardOptions(TypedDict, total=False):
+    """The settings that every host takes. `Guard` describes them."""
+
+    gate: Gate | None
+    allow: Iterable[str]
+    rules: Iterable[RuleLike] | None
+    on_verdict: Callable[[Verdict], object] | None
+    claims: Claims | None
+
+
+class Guard:
+    """A gate as a host uses it. It holds no conversation, and is safe to share between threads.
+
+    `gate` defaults to the offline one. `allow` names tools that run without being judged; `rules` add to the gate's,
+    and bind those tools too. `on_verdict` is called with every verdict. `claims` records which were carried out; by
+    default, in this process's memory.
+    """
+
+    def __init__(
+        self,
+        *,
+        gate: Gate | None = None,
+        allow: Iterable[str] = (),
+        rules: Iterable[RuleLike] | None = None,
+        on_verdict: Callable[[Verdict], object] | None = None,
+        claims: Claims | None = None,
+    ) -> None:
+        if gate is None:
+            gate = Gate(rules=rules)
+        elif rules:
+            # Functions do not survive in a stored verdict, so they must be the gate's own to bind an edited call.
+            gate = copy.copy(gate)
+            gate.rules = [*gate.rules, *as_rules(rules)]
+        self.gate = gate
+        self.allow = frozenset([allow] if isinstance(allow, str) else allow)
+        self.claims = PROCESS_CLAIMS if claims is None else claims
+        self._on_verdict = on_verdict
+        self._unseen = self.allow
+
+    def expect_tools(self, names: Collection[str]) -> None:
+        """Raise `InputError` if a name in `allow` is not among `names`, and never was."""
+        self._unseen = unseen = self._unseen.difference(names)
+        if unseen:
+            raise InputError(
+                f"allow: there is no tool named {', '.join(sorted(unseen))}. The tools are: {', '.join(sorted(names))}"
+            )
+
+    def check(self, call: Call, scene: Scene, call_id: str = "") -> Review:
+        """Score `call`. A host does so once, and keeps the review: a second score might not ask."""
+        tools = [t.model_copy(update={"read_only": True}) if t.name in self.allow else t for t in scene.tools]
+        context = {name: getattr(scene, name) for name in ("messages", "entities", "screen_text", "now", "image")}
+        exempt = False
+        try:
+            verdict = self.gate.check(call, tools=tools, **context)
+            if verdict.action == "act":
+                situation = Situation(call=call, tools=tools, **context)
+                exempt = self.gate.tier(situation) == "allow"
+                if not exempt and (caution := scene.caution(call, call_id)):
+                    verdict = asking(verdict, Pending(situation=situation, offered=[0], warnings=[caution]), caution)
+        except Exception as error:
+            logger.warning("The check of %s failed with %s", one_line(call.name, 80), type(error).__name__)
+            verdict = _refusal(call, f"The call could not be checked ({cause_of(error)}).")
+        return Review(call_id=call_id, digest=digest(call), verdict=self._report(verdict, call_id), exempt=exempt)
+
+    def answer(self, review: Review, answer: Answer) -> Review:
+        """Apply the user's answer to the review's question. The result may have another question."""
+        if not (question := review.question):
+            raise InputError("answer: there is no question to answer")
+        given: str | Call
+        match answer:
+            case True:
+                given, words = review.shown, "yes"
+            case False:
+                given = words = "no"
+            case Rejection(message):
+                given, words = "no", f"no. {message}" if message else "no"
+            case Call():
+                given, words = answer, "yes" if answer == review.shown else f"Instead, {describe(answer)}"
+            case str():
+                given = words = answer
+            case _:
+                raise InputError(f"answer: expected the user's words, a bool or a Call, not {type(answer).__name__}")
+        if isinstance(given, Call) and given.name != review.shown.name:
+            verdict = settled(review.verdict, "An edit may change a call's arguments, but not its tool.")
+        else:
+            verdict = self.gate.answer(review.verdict, given)
+        if isinstance(answer, Rejection) and answer.message:
+            verdict = settled(verdict, f'The user declined: "{one_line(answer.message, 1000)}".')
+        exchanges = [*review.exchanges, (question, words)]
+        return review.model_copy(update={"verdict": self._report(verdict, review.call_id), "exchanges": exchanges})
+
+    def enforce(self, review: Review | None, call: Call, call_id: str = "") -> Receipt:
+        """Spend `review` on `call`, which the host is about to run. Run the receipt's `ran`, and nothing else."""
+        if review is None or review.call_id != call_id:
+            return self.stop(call, "The call has no verdict.", call_id)
+        if review.digest != digest(call):
+            return self.stop(call, "The call was changed after it was checked.", call_id)
+        if review.question:
+            return self.stop(call, f"The user must first be asked: {review.question}", call_id)
+        if not review.exempt and not self.claims.claim(review.id):
+            again = "This call was already settled once, and may have run then. It is not repeated."
+            self._report(_refusal(call, again), call_id)
+            return Receipt(note=f"refgate: {again}")
+        verdict = review.verdict
+        ran = verdict.call if verdict.action == "act" else None
+        if ran is None:
+            note = f"refgate: {call.name} was not run. {verdict.reason} Do not retry it unless the user asks."
+        elif ran.key == call.key:
+            ran, note = call, ""
+        else:
+            note = f"refgate: {verdict.reason} So {ran} ran in place of your call. Do not repeat either. Its result:"
+        exchanges = [] if review.in_conversation else review.exchanges
+        return Receipt(proposed=call if review.exchanges else None, ran=ran, note=note, exchanges=exchanges)
+
+    def stop(self, call: Call, reason: str, call_id: str = "") -> Receipt:
+        """The receipt for a call that cannot go ahead."""
+        self._report(_refusal(call, reason), call_id)
+        return Receipt(note=f"refgate: {call.name} was not run. {reason}")
+
+    def _report(self, verdict: Verdict, call_id: str) -> Verdict:
+        # Arguments, questions and reasons quote the user, so they go to the callback and not to the log.
+        name = one_line(verdict.proposed.name, 80) if verdict.proposed else ""
+        logger.info("%s %s call_id=%s confidence=%.3f", verdict.action, name, one_line(call_id), verdict.confidence)
+        if self._on_verdict:
+            self._on_verdict(verdict.model_copy(deep=True) if verdict.action == "act" else verdict)
+        return verdict
+
+
+def _refusal(call: Call, reason: str) -> Verdict:
+    return Verdict(action="refuse", proposed=call, confidence=0.0, reason=reason)

@@ -1,0 +1,9 @@
+"""refgate for LangChain and LangGraph."""
+
+from agent_tools.errors import needs_extra
+
+with needs_extra("langchain"):
+    from agent_tools.hosts._langchain_middleware import GateMiddleware, GateState
+    from agent_tools.hosts._langchain_tools import resolve_reference_tool
+
+__all__ = ["GateMiddleware", "GateState", "resolve_reference_tool"]

@@ -1,0 +1,78 @@
+"""What a host keeps about one call, as plain JSON: its review while it waits, and a receipt afterwards."""
+
+import hashlib
+import uuid
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic import Field
+
+from agent_tools.context import Call, Record
+from agent_tools.gate.verdict import Verdict
+
+
+@dataclass(frozen=True)
+class Rejection:
+    """A "no" from an approval screen, with what the user typed beside it."""
+
+    message: str = ""
+
+
+Answer = str | bool | Call | Rejection
+"""The user's words; True or False to approve or reject the call shown; or that call with edited arguments."""
+
+
+def digest(call: Call) -> str:
+    return hashlib.sha256(call.key.encode()).hexdigest()
+
+
+class Review(Record):
+    """The latest verdict on the call with this `digest`, and the questions and answers that led to it.
+
+    `id` is spent when the verdict is carried out. An `exempt` call is one that needs no judging, and may be repeated.
+    `in_conversation` means that the exchanges are messages of the conversation already.
+    """
+
+    id: str = Field(default_factory=lambda: uuid.uuid4().hex)
+    call_id: str = ""
+    digest: str
+    verdict: Verdict
+    exempt: bool = False
+    exchanges: list[tuple[str, str]] = Field(default_factory=list)
+    in_conversation: bool = False
+
+    @property
+    def question(self) -> str | None:
+        """What to ask the user; None once the verdict is final."""
+        return self.verdict.question if self.verdict.action == "ask" else None
+
+    @property
+    def shown(self) -> Call:
+        """The call that a plain approval of the question runs."""
+        offered = self.verdict.pending.offered if self.verdict.pending else []
+        call = self.verdict.options[offered[0] if len(offered) == 1 else 0].call
+        assert call
+        return call
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class Receipt(Record):
+    """How a call ended. `ran` is the call that was cleared, if any, and `note` what the model must be told.
+    `proposed` is set if the user was asked about it.
+
+    A host keeps it beside the tool's result, never in it, so that no tool's text can pass for the user's answers.
+    """
+
+    proposed: Call | None = None
+    ran: Call | None = None
+    note: str = ""
+    exchanges: list[tuple[str, str]] = Field(default_factory=list)
+
+    def noted(self, result: str) -> str:
+        """A tool's result, as the model should read it."""
+        return f"{self.note}\n{result}" if self.note else result
+
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
