@@ -1,0 +1,90 @@
+"""`refgate eval`."""
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agent_tools.cli.options import AsJson, ResolverFolder, print_json
+from agent_tools.errors import InputError
+
+if TYPE_CHECKING:
+    from agent_tools.evals.scorers import Scorer
+
+_CONDITION, _LIMIT = "FIELD[=PATTERN]", "FIGURE=NUMBER"
+
+
+def _scorer(name: str | None, resolver: str | None, fit: Path | None) -> "Scorer":
+    from agent_tools.evals.scorers import imported_scorer, refgate_scorer
+
+    if name and resolver:
+        raise InputError("--scorer takes the place of refgate, so it cannot go with --resolver")
+    return imported_scorer(name) if name else refgate_scorer(resolver)
+
+
+def evaluate(
+    cases: Annotated[
+        str | None,
+        typer.Argument(help="A JSON Lines file, - for standard input, or a folder. Default: the built-in sample."),
+    ] = None,
+    as_json: AsJson = False,
+    resolver: ResolverFolder = None,
+    scorer: Annotated[
+        str | None, typer.Option(help="In place of refgate: FILE.py:FUNCTION, MODULE:FUNCTION, reranker or features.")
+    ] = None,
+    fit: Annotated[Path | None, typer.Option(help="Training cases for --scorer features: a file or a folder.")] = None,
+    only: Annotated[list[str] | None, typer.Option(metavar=_CONDITION, help="Keep only such cases.")] = None,
+    skip: Annotated[list[str] | None, typer.Option(metavar=_CONDITION, help="Leave such cases out.")] = None,
+    drop_rules: Annotated[bool, typer.Option("--drop-rules", help="Empty each case's rules.")] = False,
+    sample: Annotated[int | None, typer.Option(min=1, help="Draw this many cases from each set.")] = None,
+    seed: Annotated[int, typer.Option(help="For --sample.")] = 0,
+    out: Annotated[Path | None, typer.Option(help="Write the result here. A run that was cut short goes on.")] = None,
+    report: Annotated[Path | None, typer.Option(help="Write an HTML page with plots and failing cases.")] = None,
+    against: Annotated[Path | None, typer.Option(help="Compare with this earlier result.")] = None,
+    floors: Annotated[list[str] | None, typer.Option("--min", metavar=_LIMIT, help="Exit with 1 under this.")] = None,
+    ceilings: Annotated[list[str] | None, typer.Option("--max", metavar=_LIMIT, help="Exit with 1 over this.")] = None,
+) -> None:
+    """Measure the resolver or the gate on labelled cases."""
+    from agent_tools.evals import comparison, run
+    from agent_tools.evals.progress import say
+    from agent_tools.evals.report import Report
+    from agent_tools.evals.results import load_result, save_text, sets_of
+    from agent_tools.evals.selection import SAMPLE, Selection
+    from agent_tools.evals.tables import as_plain_text, result_tables
+
+    limits = [comparison.Limit.parse(text, is_floor=True) for text in floors or ()]
+    limits += [comparison.Limit.parse(text, is_floor=False) for text in ceilings or ()]
+    earlier = load_result(against) if against else None
+    for path in filter(None, (out, report)):
+        if path.is_dir() or not path.parent.is_dir():
+            raise InputError(f"{path}: expected the name of a file in a folder that exists")
+        if cases and path.resolve() == Path(cases).resolve():
+            raise InputError(f"{path}: writing there would replace the cases")
+    page = Report()
+    result = run.evaluate(
+        cases or SAMPLE,
+        _scorer(scorer, resolver, fit),
+        Selection(only or (), skip or (), drop_rules, sample, seed),
+        journal=out.with_name(f"{out.name}.partial") if out else None,
+        on_failure=page.add if report else None,
+        progress=True,
+    )
+    if out:
+        save_text(out, json.dumps(result) + "\n")
+    tables = result_tables(result)
+    if earlier:
+        result["against"] = comparison.compare(earlier, result)
+        tables.append(comparison.comparison_table(result["against"]))
+    if report:
+        save_text(report, page.html(result, tables))
+    if as_json:
+        print_json(result)
+    else:
+        print(as_plain_text(tables))
+    for name, part in sets_of(result).items():
+        if part["errors"]:
+            say(f"{name}: {part['errors']:,} cases could not be scored. The first: {part['first_error']}")
+    if missed := comparison.breaches(result, limits):
+        say("\n".join(f"refgate: {line}" for line in missed))
+        raise typer.Exit(1)

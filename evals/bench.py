@@ -1,0 +1,207 @@
+"""Times refgate beside FLAN-T5-small, ReALM's smallest model. Each measurement is a median."""
+
+import json
+import os
+import platform
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+from agent_tools.context import Request
+from agent_tools.errors import InputError, MissingExtraError, needs_extra
+from agent_tools.evals import contenders
+from agent_tools.evals.contenders import PEER, Contender, load_peer, load_refgate
+from agent_tools.evals.progress import say
+from agent_tools.evals.results import FORMAT_VERSION, Result, versions
+from agent_tools.evals.selection import Selection, find_sets
+from agent_tools.evals.tables import Table
+from agent_tools.evals.workloads import as_arguments, as_prompt, conversation
+from agent_tools.gate.gate import Gate
+from agent_tools.resolve.api import resolve_reference
+
+_BATCH, _WORKERS, _THROUGHPUT_CASES, _FRESH_CASES = 8, 4, 32, 16
+_SIZES = {
+    "5 entities": {},
+    "100 entities": {"entities": 100},
+    "1,000 entities": {"entities": 1000},
+    "20 turns": {"turns": 20},
+    "200 turns": {"turns": 200},
+    "100 kB tool result": {"result_bytes": 100_000},
+    "1 MB tool result": {"result_bytes": 1_000_000},
+}
+_MEASURES = {
+    "warm_ms": "warm request, ms",
+    "batch_ms": f"in batches of {_BATCH}, ms a request",
+    "concurrent_ms": f"from {_WORKERS} threads, ms a request",
+    "cold_ms": "cold start to first answer, ms",
+    "peak_mb": "peak memory, MB",
+}
+
+
+def _milliseconds(action: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    action()
+    return 1000 * (time.perf_counter() - start)
+
+
+def _requests(paths: Sequence[Path], count: int) -> list[Request]:
+    """An equal number from each file of reference cases, dealt in turn so that any stretch has some of each."""
+    files = [file for path in paths for file in (find_sets(path).values() if path.is_dir() else [path])]
+    selection = Selection(only=["query"], sample=count)
+    drawn = [[case.inputs for case in selection.cases(file) if isinstance(case.inputs, Request)] for file in files]
+    hands = [hand for hand in drawn if hand]
+    if not hands:
+        raise InputError(f"{', '.join(map(str, paths))}: holds no reference cases")
+    each = -(-count // len(hands))
+    hands = [hand[:: max(1, len(hand) // each)] for hand in hands]
+    return [hand[n] for n in range(count) for hand in hands if n < len(hand)][:count]
+
+
+def _peer(threads: int, download: bool) -> tuple[Contender | None, str | None]:
+    """The peer, or why refgate is timed alone."""
+    try:
+        with needs_extra("torch"):
+            return load_peer(threads, download), None
+    except MissingExtraError as error:
+        return None, str(error)
+    except OSError:
+        return None, f"{PEER} could not be downloaded" if download else f"{PEER} is not cached; --download fetches it"
+
+
+def _interleaved(sides: dict[str, Contender], cases: dict[str, list[Any]]) -> dict[str, dict[str, float]]:
+    """The sides take turns, a batch's worth of cases each, so that a change in the machine's load falls on both."""
+    times: dict[str, dict[str, list[float]]] = {name: {side: [] for side in sides} for name in list(_MEASURES)[:3]}
+    with ThreadPoolExecutor(_WORKERS) as pool:
+
+        def together(answer: Contender, batch: list[Any]) -> None:
+            list(pool.map(answer, ([case] for case in batch)))
+
+        for start in range(0, len(cases["refgate"]), _BATCH):
+            for side, answer in sides.items():
+                batch = cases[side][start : start + _BATCH]
+                times["warm_ms"][side] += [_milliseconds(partial(answer, [case])) for case in batch]
+                if start < _THROUGHPUT_CASES:
+                    times["batch_ms"][side].append(_milliseconds(partial(answer, batch)) / len(batch))
+                    times["concurrent_ms"][side].append(_milliseconds(partial(together, answer, batch)) / len(batch))
+    return {name: {side: median(found) for side, found in by_side.items()} for name, by_side in times.items()}
+
+
+def _fresh(side: str, threads: int, cases: list[Any]) -> tuple[float, float | None]:
+    """Milliseconds from launching Python to the first answer, and the peak megabytes after the last."""
+    start = time.perf_counter()
+    command = [sys.executable, "-P", contenders.__file__]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        assert child.stdin and child.stdout
+        json.dump([side, threads, cases], child.stdin)
+        child.stdin.close()
+        child.stdout.readline()
+        cold = 1000 * (time.perf_counter() - start)
+        peak = child.stdout.read()
+    if child.returncode:
+        raise subprocess.CalledProcessError(child.returncode, command)
+    return cold, json.loads(peak)
+
+
+def _scaling(repeats: int) -> Iterator[Result]:
+    """Every repeat has new text, so that no cache answers for it."""
+    gate = Gate()
+    gate.check(**conversation(-1)[1])
+    for name, size in _SIZES.items():
+        resolves, checks = [], []
+        for seed in range(repeats * (1 if size else 5)):
+            request, check = conversation(seed, **size)
+            checks.append(_milliseconds(partial(gate.check, **check)))
+            if "result_bytes" not in size:
+                resolves.append(_milliseconds(partial(resolve_reference, **request)))
+        yield {"input": name, "resolve_ms": median(resolves) if resolves else None, "check_ms": median(checks)}
+
+
+def _commands(repeats: int) -> dict[str, float]:
+    request, check = conversation(0)
+    times = {}
+    for arguments, case in (("--help", {}), ("resolve - --json", request), ("gate - --json", check)):
+        command = [sys.executable, "-m", "agent_tools.cli", *arguments.split()]
+        run = partial(subprocess.run, command, input=json.dumps(case).encode(), stdout=subprocess.DEVNULL, check=True)
+        times[f"refgate {arguments}"] = median(_milliseconds(run) for _ in range(repeats))
+    return times
+
+
+def _processor() -> str:
+    lines = info.read_text().splitlines() if (info := Path("/proc/cpuinfo")).exists() else []
+    names = (line.partition(":")[2].strip() for line in lines if line.startswith("model name"))
+    return next(names, platform.processor() or platform.machine())
+
+
+def run_bench(
+    paths: Sequence[Path],
+    *,
+    sample: int = 96,
+    repeats: int = 3,
+    threads: int | None = None,
+    peer: bool = True,
+    download: bool = False,
+) -> Result:
+    """Time `sample` of the reference cases in `paths`, and `repeats` of each fresh process and generated input."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    threads, requests = threads or min(4, cores), _requests(paths, sample)
+    sides = {"refgate": load_refgate(threads)}
+    rival, alone = _peer(threads, download) if peer else (None, "the peer was turned off")
+    sides |= {"peer": rival} if rival else {}
+    forms: dict[str, Callable[[Request], Any]] = {"refgate": as_arguments, "peer": as_prompt}
+    cases = {side: [forms[side](request) for request in requests] for side in sides}
+    for side, answer in sides.items():
+        for seed in range(3):
+            answer([forms[side](Request.model_validate(conversation(-seed - 2)[0]))])
+    say(f"Timing {len(requests)} warm requests")
+    measures: dict[str, dict[str, Any]] = _interleaved(sides, cases)
+    say("Timing fresh processes")
+    trials = [
+        {side: _fresh(side, threads, cases[side][: 1 if n else _FRESH_CASES]) for side in sides} for n in range(repeats)
+    ]
+    measures["cold_ms"] = {side: median(trial[side][0] for trial in trials) for side in sides}
+    measures["peak_mb"] = {side: trials[0][side][1] for side in sides}
+    for found in measures.values():
+        found["ratio"] = found["peer"] / found["refgate"] if found.get("peer") else None
+    say("Timing large inputs and commands")
+    return {
+        "format_version": FORMAT_VERSION,
+        "settings": {"cases": len(requests), "threads": threads, "repeats": repeats},
+        "machine": {"processor": _processor(), "cores": cores, "system": platform.system()},
+        "versions": versions(*(("torch", "transformers") if rival else ())),
+        "peer": PEER if rival else None,
+        "alone_because": alone,
+        **measures,
+        "scaling": list(_scaling(repeats)),
+        "commands_ms": _commands(repeats),
+    }
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else f"{value:,.{0 if value >= 100 else 1}f}"
+
+
+def bench_tables(result: Result) -> list[Table]:
+    settings, machine = result["settings"], result["machine"]
+    title = (
+        f"{settings['cases']} cases, {settings['threads']} threads, {machine['processor']} ({machine['cores']} cores)"
+    )
+    columns = {"refgate": "refgate"} | ({"peer": "FLAN-T5-small", "ratio": "ratio"} if result["peer"] else {})
+    if not result["peer"]:
+        title += f". refgate is timed alone: {result['alone_because']}"
+    beside = [[label, *(_number(result[name][column]) for column in columns)] for name, label in _MEASURES.items()]
+    scaling = [
+        [row["input"], *map(_number, (once := row["resolve_ms"], row["check_ms"], once and row["check_ms"] / once))]
+        for row in result["scaling"]
+    ]
+    commands = [[name, _number(value)] for name, value in result["commands_ms"].items()]
+    return [
+        Table(title, ["measure", *columns.values()], beside),
+        Table("Generated inputs", ["input", "resolve, ms", "gate check, ms", "check / resolve"], scaling),
+        Table("Commands, from launch to exit on one case", ["command", "ms"], commands),
+    ]

@@ -1,0 +1,106 @@
+"""The labels of each kind of case, and what they make of an answer."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+from pydantic import AliasChoices, Field, StrictBool
+
+from agent_tools.context import Record, Request
+from agent_tools.errors import InputError, validated
+from agent_tools.evals.cases import CallInputs, Case
+from agent_tools.evals.scorers import Answer
+from agent_tools.gate.verdict import Action
+
+
+@dataclass(frozen=True, slots=True)
+class Grade:
+    """`hits` has each share's verdict on the case, or None where it does not count towards that share.
+
+    `truth` is the event whose probability the answer's confidence states.
+    """
+
+    passed: bool
+    truth: bool
+    hits: dict[str, bool | None]
+    set_size: int | None = None
+
+
+class _Labels(Record):
+    group: str | None = None
+    slice: str = Field("", validation_alias=AliasChoices("slice", "kind"))
+
+
+class ReferenceLabels(_Labels):
+    task: ClassVar[str] = "reference"
+    answer: list[str]
+    ambiguous: StrictBool = False
+
+    def grade(self, answer: Answer) -> Grade:
+        """An ambiguous case is right when flagged; any other when its set is right and it is not flagged."""
+        exact = not answer.ambiguous and set(answer.entities or ()) == set(self.answer)
+        right = not answer.error and (answer.ambiguous if self.ambiguous else exact)
+        return Grade(right, right, {"accuracy": right})
+
+
+class CallLabels(_Labels):
+    task: ClassVar[str] = "call"
+    correct: StrictBool
+
+    def grade(self, answer: Answer) -> Grade:
+        """A call that could not be scored is held, as the gate would hold it."""
+        runs = answer.action == "act"
+        over_half = (answer.confidence or 0) >= 0.5
+        hits = {
+            "wrong_run": None if self.correct else runs,
+            "right_interrupted": not runs if self.correct else None,
+            "wrong_run_at_half": None if self.correct else over_half,
+            "right_interrupted_at_half": not over_half if self.correct else None,
+        }
+        return Grade(runs == self.correct and not answer.error, self.correct, hits)
+
+
+class ChoiceLabels(_Labels):
+    task: ClassVar[str] = "choice"
+    expected: Action
+    options: list[str]
+    intent: list[int] = Field(validation_alias=AliasChoices("intent", "acceptable"))
+    none_index: int | None = None
+
+    def grade(self, answer: Answer) -> Grade:
+        """Success: the set holds what the user meant, or "not listed" where no option is. To act is to pick one."""
+        meant = {self.options[n] for n in self.intent if n != self.none_index}
+        members = [option for option in answer.options if option.in_set]
+        if answer.action == "refuse":
+            success = not meant
+        elif answer.action == "act" and answer.choice is not None:
+            success = answer.choice in meant
+        else:
+            success = any(option.text in meant if meant else option.not_listed for option in members)
+        success = success and not answer.error
+        decided = answer.action == self.expected and not answer.error
+        hits: dict[str, bool | None] = {
+            "expected_decision": decided,
+            "success": success,
+            "help_rate": answer.action in ("ask", None),
+        }
+        return Grade(decided and success, success, hits, len(members))
+
+
+Labels = ReferenceLabels | CallLabels | ChoiceLabels
+
+
+def read_labels(case: Case) -> Labels:
+    """Raises `InputError` if a label is missing or points at nothing."""
+    if isinstance(case.inputs, Request):
+        labels = validated(ReferenceLabels, case.record, case.where)
+        if unknown := set(labels.answer) - {entity.id for entity in case.inputs.entities}:
+            raise InputError(f"{case.where}: answer: no entity has the id {min(unknown)!r}")
+        return labels
+    if isinstance(case.inputs, CallInputs):
+        return validated(CallLabels, case.record, case.where)
+    derived = case.record.get("derived")
+    own = case.record.get("options") or not isinstance(derived, dict)
+    choice = validated(ChoiceLabels, case.record if own else {**case.record, **(derived or {})}, case.where)
+    if outside := [n for n in choice.intent if not 0 <= n < len(choice.options)]:
+        raise InputError(f"{case.where}: intent: there is no option {outside[0]}; they count from 0")
+    return choice

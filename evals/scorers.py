@@ -1,0 +1,97 @@
+"""What is evaluated: refgate, a baseline or the user's function, each giving answers of one shape."""
+
+import importlib
+import runpy
+import sys
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field
+
+from agent_tools.context import Record, Request
+from agent_tools.errors import InputError, MissingExtraError, cause_of, validated
+from agent_tools.evals.cases import Inputs
+from agent_tools.gate.gate import Gate
+from agent_tools.gate.verdict import Action, Option, Verdict
+from agent_tools.resolve.api import load_resolver
+from agent_tools.resolve.encoder import EncoderResolver
+from agent_tools.resolve.result import Resolution
+
+# The words by which a verdict's reason says that scoring failed.
+_UNSCORED = "could not be scored"
+
+
+class Answer(Record):
+    """A scorer's output: the fields of a `refgate resolve` or `refgate gate` line. `error` is why there is none."""
+
+    entities: list[str] | None = None
+    probabilities: dict[str, float] = Field(default_factory=dict)
+    ambiguous: bool = False
+    action: Action | None = None
+    choice: str | None = None
+    options: list[Option] = Field(default_factory=list)
+    confidence: float | None = Field(None, ge=0, le=1 + 1e-9)
+    question: str | None = None
+    reason: str | None = None
+    error: str | None = None
+
+
+def _as_answer(output: Any, needed: str) -> Answer:
+    if isinstance(output, Resolution):
+        output = output.line() | {"error": output.reason}
+    elif isinstance(output, Verdict):
+        output = output.line() | {
+            "choice": output.choice,
+            "error": output.reason if _UNSCORED in output.reason else None,
+        }
+    elif isinstance(output, list | tuple | set) and needed == "entities":
+        output = {"entities": list(output)}
+    if not isinstance(output, Mapping) or output.get(needed) is None:
+        raise InputError(f"the scorer's answer has no {needed!r}")
+    return validated(Answer, output, "the scorer's answer")
+
+
+@dataclass(frozen=True, slots=True)
+class Scorer:
+    """`function` gets a case's inputs, never its labels. `settings` identify it in a result."""
+
+    function: Callable[[Any], Any]
+    settings: dict[str, Any] = field(default_factory=dict)
+    references_only: bool = False
+
+    def answer(self, inputs: Inputs) -> Answer:
+        """A failure is an answer too, with its cause as `error`."""
+        try:
+            return _as_answer(self.function(inputs), "entities" if isinstance(inputs, Request) else "action")
+        except MissingExtraError:
+            raise
+        except Exception as error:
+            return Answer(error=cause_of(error))
+
+
+def refgate_scorer(resolver: str | Path | None = None) -> Scorer:
+    """The resolver for reference cases, and the gate for the rest."""
+    chosen = load_resolver(resolver)
+    gate = Gate(resolver=resolver)
+    settings = {"scorer": "refgate", "resolver": Path(resolver).name if resolver else None}
+    if isinstance(chosen, EncoderResolver):
+        settings["weights"] = chosen.model.fingerprint
+    return Scorer(lambda inputs: chosen.resolve(inputs) if isinstance(inputs, Request) else inputs.run(gate), settings)
+
+
+def imported_scorer(name: str) -> Scorer:
+    """The function that `file.py:function` or `module:function` names."""
+    source, _, attribute = name.rpartition(":")
+    if not source:
+        raise InputError(f"--scorer {name}: expected reranker, features, FILE.py:FUNCTION or MODULE:FUNCTION")
+    is_file = source.endswith(".py")
+    sys.path.append(str(Path(source).parent.absolute() if is_file else Path.cwd()))
+    try:
+        found = runpy.run_path(source) if is_file else vars(importlib.import_module(source))
+    except Exception as error:
+        raise InputError(f"--scorer {name}: could not load {source} ({cause_of(error)})") from None
+    if not callable(function := found.get(attribute)):
+        raise InputError(f"--scorer {name}: {source} has no function {attribute!r}")
+    return Scorer(function, {"scorer": f"{Path(source).name}:{attribute}"})
