@@ -1,16 +1,16 @@
 """`refgate gate`."""
 
-from agent_tools.cli.options import AsJson, Cases, ResolverFolder, print_json
+from agent_tools.cli.options import AsJson, Cases, LlmName, ResolverFolder, named_llm, print_json
 from agent_tools.context import Request
 from agent_tools.text import one_line
 
 
-def gate(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None) -> None:
+def gate(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None, llm: LlmName = None) -> None:
     """Decide for each call whether to act, ask or refuse."""
     from agent_tools.evals.cases import read_cases
     from agent_tools.gate.gate import Gate
 
-    judge = Gate(resolver=resolver)
+    judge = Gate(resolver=resolver, llm=named_llm(llm))
     for case in read_cases(cases, "call"):
         assert not isinstance(case.inputs, Request)
         verdict = case.inputs.run(judge)

@@ -6,7 +6,7 @@ from agent_tools.gate.posterior import Assessment
 from agent_tools.gate.questions import call_question
 from agent_tools.gate.rules import Rule, World
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.verdict import Option, Pending, Verdict
+from agent_tools.gate.verdict import KeptRule, Option, Pending, Verdict
 
 _MOST_OFFERED = 5
 # A rival is in the prediction set when it has this share of the likeliest call's probability.
@@ -85,7 +85,12 @@ def decide(
         situation=situation,
         offered=offered,
         doubts=assessment.doubts,
-        rules=[rule.name for rule in rules],
+        rules=[KeptRule.of(rule) for rule in rules],
+        cleared=[
+            option.call.key
+            for option, other in zip(assessment.options, worlds, strict=True)
+            if option.call and not other.refusal and (other is world or not other.doubts)
+        ],
         records=[(path, *record) for path, record in assessment.records.items()],
         warnings=warnings,
     )

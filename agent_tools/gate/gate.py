@@ -13,12 +13,14 @@ from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.gate.answers import Understood, understand
 from agent_tools.gate.decision import decide
 from agent_tools.gate.posterior import Assessment, assess, candidate
+from agent_tools.gate.review import THRESHOLDS, Review
 from agent_tools.gate.rules import Rule, RuleLike, World, as_rules, exact_checks
 from agent_tools.gate.settling import ask_again, settle
 from agent_tools.gate.signs import measure
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.verdict import Verdict
+from agent_tools.gate.verdict import KeptRule, Pending, Verdict
 from agent_tools.gate.weighing import load_weighing
+from agent_tools.llm import LLMLike, Usage, load_llm
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolver
@@ -28,27 +30,35 @@ Data = Mapping[str, Any]
 logger = logging.getLogger("refgate")
 
 
+def _charged(verdict: Verdict, usage: Usage | None) -> Verdict:
+    return verdict.model_copy(update={"usage": usage + (verdict.usage or Usage())}) if usage else verdict
+
+
 class Gate:
     """Decides whether an agent's call runs, is asked about or is refused. Safe to share between threads.
 
     `rules` apply to every check. `tiers` sets a tool's risk: "high" (the default), "medium" and "low" need less and
     less confidence; "always_ask" and "allow" ignore it. Rules bind at every tier. `resolver` picks among records.
+    `llm` is a language model: it judges in place of the local scores, and checks safety and the rules in English.
     """
 
     def __init__(
         self,
         *,
+        llm: LLMLike | None = None,
         resolver: Resolver | str | Path | None = None,
         rules: Iterable[RuleLike] | None = None,
         tiers: Mapping[str, Tier] | None = None,
     ) -> None:
-        self.resolver = load_resolver(resolver)
+        self.llm = None if llm is None else load_llm(llm)
+        self.resolver = load_resolver(resolver, self.llm if resolver == "cascade" else None)
         self.rules = as_rules(rules)
         self.tiers = dict(tiers or {})
         for name, tier in self.tiers.items():
             if tier not in get_args(Tier):
                 raise InputError(f"tiers: {name} has the tier {tier!r}; the tiers are {', '.join(get_args(Tier))}")
-        if english := [rule for rule in self.rules if rule.in_english and not rule.user_may_vouch]:
+        english = [rule for rule in self.rules if rule.in_english and not rule.user_may_vouch]
+        if english and not self.llm:
             raise InputError(
                 f'The rule "{english[0].name}" is in English: pass llm= to check it, or write it as a function'
             )
@@ -77,31 +87,66 @@ class Gate:
         """
         given = {"messages": messages, "tools": tools, "entities": entities, "screen_text": screen_text, "now": now}
         situation = validated(Situation, {"call": call, "image": image, **given})
-        applying = [rule for rule in (*self.rules, *as_rules(rules)) if rule.covers(situation.call)]
-        tier, threshold = self.tier(situation), math.inf
+        every = [*self.rules, *(rule for rule in as_rules(rules) if rule not in self.rules)]
+        applying = [rule for rule in every if rule.covers(situation.call)]
+        tier = self.tier(situation)
         world = self._world(situation, situation.call, applying)
         if tier == "allow" or world.vetoes:
             assessment, threshold = Assessment([candidate(situation.call, 1.0)], ""), 0.0
         else:
-            try:
-                weighing = load_weighing(self._encoder.folder)
-                assessment = assess(measure(situation, self._encoder.model, self.resolver), weighing)
-                threshold = weighing.thresholds.get(tier, math.inf)
-            except Exception as error:
-                logger.debug("Scoring failed", exc_info=True)
-                cause = f"The call could not be scored ({cause_of(error)})."
-                assessment = Assessment([candidate(situation.call, 0.0)], cause)
+            assessment, threshold = self._assess(situation, tier)
+        worlds = [world, *(self._world(situation, o.call, applying) for o in assessment.options[1:] if o.call)]
+        usage = None
+        if self.llm and not world.refusal and (tier != "allow" or any(rule.in_english for rule in applying)):
+            review = Review(self.llm, situation)
+            if tier == "allow":
+                review.world(situation.call, applying, world, safety=False)
+            else:
+                assessment, threshold = review.assess(assessment, worlds, applying), THRESHOLDS.get(tier, math.inf)
+            usage = review.usage
         if tier == "always_ask":
             assessment.concern = f"{situation.call.name} is always asked about."
-        rivals = [self._world(situation, option.call, applying) for option in assessment.options[1:] if option.call]
-        return decide(situation, assessment, [world, *rivals], applying, threshold)
+        return _charged(decide(situation, assessment, worlds, every, threshold), usage)
+
+    def _assess(self, situation: Situation, tier: Tier) -> tuple[Assessment, float]:
+        """The local scores, and the confidence that they must reach."""
+        try:
+            weighing = load_weighing(self._encoder.folder)
+            assessment = assess(measure(situation, self._encoder.model, self.resolver), weighing)
+        except Exception as error:
+            logger.debug("Scoring failed", exc_info=True)
+            cause = f"The call could not be scored ({cause_of(error)})."
+            # No value was traced to its source, which a language model's confidence cannot make up for.
+            return Assessment([candidate(situation.call, 0.0)], cause, holds=[cause] if self.llm else []), math.inf
+        return assessment, weighing.thresholds.get(tier, math.inf)
 
     def _world(self, situation: Situation, call: Call, rules: Sequence[Rule]) -> World:
         world = exact_checks(call, situation.tools, rules)
         for rule in rules:
-            if rule.in_english:
+            if rule.in_english and not self.llm:
                 world.unknown(rule, "it is in English, and the gate has no llm=")
         return world
+
+    def _recheck(self, situation: Situation, pending: Pending, known: Sequence[Rule]) -> tuple[World, Usage | None]:
+        """What stands against the call that an answer led to. `known` are the rules that this process holds."""
+        call = situation.call
+        cleared = call.key in pending.cleared
+        rules = [r for r in known if not (cleared and r.in_english and KeptRule.of(r) in pending.rules)]
+        held, lost = [KeptRule.of(rule) for rule in known], []
+        for kept in pending.rules:
+            if kept in held:
+                held.remove(kept)
+            elif not cleared and (rule := kept.revived()).covers(call):
+                (rules if kept.text else lost).append(rule)
+        rules = [rule for rule in rules if rule.covers(call)]
+        world = self._world(situation, call, rules)
+        for rule in lost:
+            world.unknown(rule, "it was passed to an earlier check, and is not one of this gate's")
+        safety = not cleared and self.tier(situation) != "allow"
+        if not self.llm or world.refusal or not (safety or any(rule.in_english for rule in rules)):
+            return world, None
+        review = Review(self.llm, situation)
+        return review.world(call, rules, world, safety=safety), review.usage
 
     def answer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
         """Settle an "ask" verdict, or its JSON, with the user's words: act, ask again or refuse.
@@ -113,24 +158,26 @@ class Gate:
             raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
         if not isinstance(answer, str | Call):
             raise InputError(f"answer: expected the user's words or a Call, not {type(answer).__name__}")
-        rules = verdict._rules or self.rules
-
-        def world_of(call: Call) -> World:
-            world = self._world(situation, call, [rule for rule in rules if rule.covers(call)])
-            if not any(option.call == call and option.world for option in verdict.options):
-                for name in sorted(set(pending.rules) - {rule.name for rule in rules}):
-                    world.unknown(Rule(name), "it was passed to an earlier check, and is not one of this gate's")
-            return world
-
+        known = [*verdict._rules, *(rule for rule in self.rules if rule not in verdict._rules)]
         if isinstance(answer, Call):
             found = Understood("run", candidate(validated(Situation, {"call": answer}).call, 1.0))
-            return settle(verdict, pending, str(answer), found, world_of)
-        try:
-            found = understand(answer, verdict, pending, situation, self.resolver)
-        except Exception as error:
-            logger.debug("Reading the answer failed", exc_info=True)
-            return ask_again(verdict, pending, f"The answer could not be read ({cause_of(error)}).")
-        return settle(verdict, pending, answer, found, world_of)
+        else:
+            try:
+                found = understand(answer, verdict, pending, situation, self.resolver)
+            except Exception as error:
+                logger.debug("Reading the answer failed", exc_info=True)
+                return ask_again(verdict, pending, f"The answer could not be read ({cause_of(error)}).")
+        said = [Message(role="assistant", text=verdict.question or ""), Message(role="user", text=str(answer))]
+        usage = None
+
+        def world_of(call: Call) -> World:
+            nonlocal usage
+            answered = situation.model_copy(update={"call": call, "messages": [*situation.messages, *said]})
+            world, usage = self._recheck(answered, pending, known)
+            return world
+
+        settled = settle(verdict, pending, str(answer), found, world_of)
+        return _charged(settled, usage)
 
     async def acheck(self, call: Call | Data, **context: Any) -> Verdict:
         """`check`, off the event loop."""

@@ -138,6 +138,11 @@ class Inquiry:
             reraise=True,
         )(attempt)
 
+    def ask_groups(self, *groups: Sequence[Question]) -> list[list[Answer]]:
+        """`ask` for all the groups in one round, with the answers grouped alike."""
+        answers = iter(self.ask([question for group in groups for question in group]))
+        return [[next(answers) for _ in group] for group in groups]
+
     def ask(self, questions: Sequence[Question]) -> list[Answer]:
         """Send the questions together, each distinct one once, and wait until the deadline at most."""
         llm, cache = self.llm, self.llm.cache

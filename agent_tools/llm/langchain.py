@@ -32,15 +32,12 @@ def _limited(model: Any, timeout: float) -> Any:
 
     clients = {
         field: client.with_options(max_retries=0, timeout=timeout)
-        for field in ("root_client", "client", "_client")
+        for field in ("root_client", "_client")
         if isinstance(client := getattr(model, field, None), OpenAI)
     }
     if "root_client" in clients:
         clients["client"] = clients["root_client"].chat.completions
-    copy = model.model_copy() if clients else model
-    for field, client in clients.items():
-        setattr(copy, field, client)
-    return copy
+    return model.model_copy(update=clients) if clients else model
 
 
 class LangChainChat(ChatModel):

@@ -8,6 +8,7 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from agent_tools.context import Message
 from agent_tools.errors import InputError
 
 _ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
@@ -23,6 +24,16 @@ def section(name: str, lines: Iterable[str]) -> str:
     """Lines of data between tags, or nothing if there are none. No line may hold a break."""
     body = "\n".join(lines).replace("<", "‹")
     return f"<{name}>\n{body}\n</{name}>\n" if body else ""
+
+
+def conversation(messages: Iterable[Message]) -> str:
+    """A line for each turn and each call, with who it came from."""
+    lines = []
+    for message in messages:
+        if message.text or not message.tool_calls:
+            lines.append(f"{'tool result' if message.role == 'tool' else message.role}: {fenced(message.text)}")
+        lines += [f"assistant called: {fenced({call.name: call.arguments})}" for call in message.tool_calls]
+    return section("conversation", lines)
 
 
 class Prompts:

@@ -1,6 +1,6 @@
 """A chat model run in this process, by transformers."""
 
-import os
+import inspect
 import time
 from functools import cached_property
 from typing import Any, Unpack
@@ -44,7 +44,7 @@ class TransformersChat(ChatModel):
     def _shared(self, ids: list[int]) -> tuple[int, Any]:
         """How many of `ids` the last prompt began with too, and the attention cache for those."""
         (last, cache), self._last = self._last, ([], None)
-        shared = len(os.path.commonprefix([last, ids[:-1]]))
+        shared = next((n for n, token in enumerate(ids[:-1]) if n == len(last) or token != last[n]), len(ids) - 1)
         # A sliding window, or a recurrent layer, cannot be wound back.
         if not shared or any(type(layer).__name__ != "DynamicLayer" for layer in getattr(cache, "layers", [None])):
             return 0, None
@@ -63,6 +63,8 @@ class TransformersChat(ChatModel):
             raise LLMError(TOO_LONG)
         endings = network.generation_config.eos_token_id
         endings = {tokenizer.eos_token_id, *(endings if isinstance(endings, list) else [endings])}
+        # transformers renamed this argument within version 5.
+        keyword = "cache" if "cache" in inspect.signature(network.forward).parameters else "past_key_values"
         shared, cache = self._shared(ids)
         unread, stop = ids[shared:], "length"
         written: list[int] = []
@@ -72,7 +74,7 @@ class TransformersChat(ChatModel):
                 raise LLMError(TIMED_OUT)
             with self._torch.inference_mode():
                 given = self._torch.tensor([unread], device=self.device)
-                output = network(given, past_key_values=cache, use_cache=True, logits_to_keep=1)
+                output = network(given, use_cache=True, logits_to_keep=1, **{keyword: cache})
             logprobs, best = (
                 part.tolist() for part in output.logits[0, -1].float().log_softmax(-1).topk(self.top_logprobs)
             )
@@ -80,7 +82,7 @@ class TransformersChat(ChatModel):
                 {"token": tokenizer.decode([n]), "logprob": logprob} for n, logprob in zip(best, logprobs, strict=True)
             ]
             tokens.append(top[0] | {"top_logprobs": top})
-            cache, unread = output.past_key_values, best[:1]
+            cache, unread = output[keyword], best[:1]
             written += unread
             if best[0] in endings or (question.labels and bare(top[0]["token"])):
                 stop = "stop"

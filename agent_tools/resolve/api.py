@@ -6,14 +6,27 @@ from typing import Any
 
 from agent_tools.context import Entity, Message, Request, ScreenText
 from agent_tools.errors import InputError, cause_of, validated
+from agent_tools.llm import LLMLike
+from agent_tools.resolve.cascade import CascadeResolver
 from agent_tools.resolve.encoder import EncoderResolver
+from agent_tools.resolve.in_context import InContextResolver
 from agent_tools.resolve.result import Resolution, Resolver
 
 _DEFAULT = EncoderResolver()
 
 
-def load_resolver(resolver: Resolver | str | Path | None = None) -> Resolver:
-    """The resolver itself, the one in a folder that `refgate train` wrote, or by default the shipped one."""
+def load_resolver(resolver: Resolver | str | Path | None = None, llm: LLMLike | None = None) -> Resolver:
+    """The resolver itself, the one in a folder that `refgate train` wrote, or by default the shipped one.
+
+    With `llm` alone, that model resolves in context. With both, `llm` answers only where the resolver is unsure;
+    the resolver "cascade" is then the shipped one.
+    """
+    if llm is not None:
+        if resolver is None:
+            return InContextResolver(llm)
+        return CascadeResolver(llm, local=load_resolver(None if resolver == "cascade" else resolver))
+    if resolver == "cascade":
+        raise InputError("resolver: a cascade needs a language model; pass llm=, or --llm")
     if resolver is None:
         return _DEFAULT
     if isinstance(resolver, str | Path):
@@ -30,14 +43,16 @@ def resolve_reference(
     screen_text: Sequence[ScreenText | Mapping[str, Any]] | None = None,
     history: Sequence[Message | Mapping[str, Any]] | None = None,
     resolver: Resolver | str | Path | None = None,
+    llm: LLMLike | None = None,
     image: Any = None,
 ) -> Resolution:
     """Work out which of `entities` the user's `query` means.
 
-    `screen_text` is the other text on screen, and `history` the earlier turns. Raises `InputError` on bad input.
+    `screen_text` is the other text on screen, and `history` the earlier turns. `llm` is a language model to ask,
+    which also sees `image`; if it fails, `reason` says why. Raises `InputError` on bad input.
     """
     given = {"query": query, "entities": entities, "screen_text": screen_text, "history": history, "image": image}
-    return load_resolver(resolver).resolve(validated(Request, given))
+    return load_resolver(resolver, llm).resolve(validated(Request, given))
 
 
 async def aresolve_reference(query: str, entities: Sequence[Entity | Mapping[str, Any]], **options: Any) -> Resolution:

@@ -3,7 +3,10 @@
 from collections.abc import Collection, Mapping
 from typing import Any, Protocol, Self, runtime_checkable
 
+from pydantic import Field
+
 from agent_tools.context import Entity, Record, Request
+from agent_tools.llm.questions import Usage
 from agent_tools.resolve.questions import labels, which
 from agent_tools.resolve.serialise import arranged
 
@@ -13,7 +16,8 @@ class Resolution(Record):
 
     `probabilities` gives each entity's chance of being meant, and `confidence` the chance that this exact answer is
     right. When `ambiguous`, one of `entities` is meant and `question` asks which. When `any_of`, the request allows
-    whichever of them. `reason` names the cause if the request could not be scored.
+    whichever of them. `reason` names the cause if the request could not be scored. `usage` is set if a language model
+    was asked.
     """
 
     entities: list[Entity]
@@ -23,6 +27,7 @@ class Resolution(Record):
     any_of: bool = False
     question: str | None = None
     reason: str | None = None
+    usage: Usage | None = Field(None, exclude_if=lambda usage: usage is None)
 
     @classmethod
     def of(
@@ -51,7 +56,9 @@ class Resolution(Record):
 
     def line(self) -> dict[str, Any]:
         """The result as plain JSON, with entities by id."""
-        return {"entities": [entity.id for entity in self.entities]} | self.model_dump(exclude={"entities"})
+        return {"entities": [entity.id for entity in self.entities]} | self.model_dump(
+            mode="json", exclude={"entities"}
+        )
 
 
 @runtime_checkable
