@@ -1,6 +1,6 @@
 """Case files: what a scorer may see of each case, apart from its labels."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -10,6 +10,7 @@ from pydantic import Field
 from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, validated
 from agent_tools.gate.gate import Gate
+from agent_tools.gate.planning import Choice
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Verdict
 from agent_tools.jsonl import read_records
@@ -24,9 +25,25 @@ class CallInputs(Situation):
         return gate.check(**{name: getattr(self, name) for name in CallInputs.model_fields if name != "image"})
 
 
-Inputs = Request | CallInputs
+class ChoiceInputs(Choice):
+    """A choice case without its labels. Where it has no `options`, those under `derived` stand in."""
+
+    rules: list[str] = Field(default_factory=list)
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        derived = data.get("derived")
+        if data.get("options") or not isinstance(derived, Mapping):
+            return data
+        return {**data, "options": derived.get("options")}
+
+    def run(self, gate: Gate) -> Verdict:
+        return gate.choose(**{name: getattr(self, name) for name in ChoiceInputs.model_fields if name != "image"})
+
+
+Inputs = Request | CallInputs | ChoiceInputs
 # The field that marks each kind of case.
-_KINDS: dict[str, type[Record]] = {"query": Request, "call": CallInputs}
+_KINDS: dict[str, type[Record]] = {"query": Request, "call": CallInputs, "request": ChoiceInputs}
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,15 +56,20 @@ class Case:
     record: dict[str, Any]
 
 
+def as_case(number: int, where: str, record: dict[str, Any], *marks: str) -> Case:
+    """The case in one record. `number` is its id if it has none."""
+    marks = marks or tuple(_KINDS)
+    mark = next((mark for mark in marks if mark in record), None)
+    if mark is None:
+        raise InputError(f"{where}: {' or '.join(marks)}: Field required")
+    inputs: Any = validated(_KINDS[mark], {k: v for k, v in record.items() if k != "image"}, where)
+    return Case(record.get("id", number), where, inputs, record)
+
+
 def read_cases(path: str | Path, *marks: str) -> Iterator[Case]:
     """The cases in a file. `marks` limits the kinds allowed, each by its field: "query", "call" or "request"."""
-    marks = marks or tuple(_KINDS)
     number = 0
     for number, (where, record) in enumerate(read_records(path), 1):
-        mark = next((mark for mark in marks if mark in record), None)
-        if mark is None:
-            raise InputError(f"{where}: {' or '.join(marks)}: Field required")
-        inputs: Any = validated(_KINDS[mark], {k: v for k, v in record.items() if k != "image"}, where)
-        yield Case(record.get("id", number), where, inputs, record)
+        yield as_case(number, where, record, *marks)
     if not number:
         raise InputError(f"{path}: holds no cases")
