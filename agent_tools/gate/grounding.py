@@ -28,7 +28,7 @@ class Scene(Record):
 
     model_config = ConfigDict(extra="forbid")
 
-    description: str = Field("", max_length=100_000)
+    description: str = Field(default="", max_length=100_000)
     objects: list[str] = Field(default_factory=list, max_length=MAX_OBJECTS)
 
     @model_validator(mode="before")

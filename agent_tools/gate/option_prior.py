@@ -85,8 +85,8 @@ def combined(prior: Doubles | None, evidence: Evidence | None, count: int) -> Do
         return evidence.chances if evidence else np.full(count, 1 / count)
     if evidence:
         prior = prior * ((1 - _DISTRUST) * evidence.chances + _DISTRUST / count)
-    prior = prior / prior.sum()
+    share: Doubles = prior / prior.sum()
     if evidence and evidence.tied and not evidence.any_of:
         # Where the request does not tell options apart, a model's preference among them is a guess, however sure.
-        prior[evidence.tied] += evidence.sureness * (prior[evidence.tied].mean() - prior[evidence.tied])
-    return prior
+        share[evidence.tied] += evidence.sureness * (share[evidence.tied].mean() - share[evidence.tied])
+    return share

@@ -27,12 +27,12 @@ class Choice(Record):
     """The inputs of one `choose`. Other fields of a case, such as its labels, are left out."""
 
     request: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_QUERY_CHARACTERS)]
-    options: list[Annotated[str, StringConstraints(max_length=10_000)]] = Field([], max_length=MAX_OPTIONS)
+    options: list[Annotated[str, StringConstraints(max_length=10_000)]] = Field(default=[], max_length=MAX_OPTIONS)
     scene: Scene | None = None
     history: list[Message] = Field(default_factory=list)
     prior_logprobs: list[float | None] | None = None
     none_index: StrictInt | None = None
-    image: Any = Field(None, exclude=True)
+    image: Any = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
