@@ -3,12 +3,13 @@
 from dataclasses import dataclass
 from typing import ClassVar
 
-from pydantic import AliasChoices, Field, StrictBool
+from pydantic import AliasChoices, Field, PrivateAttr, StrictBool
 
 from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, validated
 from agent_tools.evals.cases import CallInputs, Case
 from agent_tools.evals.scorers import Answer
+from agent_tools.gate.planning import option_key
 from agent_tools.gate.verdict import Action
 
 
@@ -62,20 +63,24 @@ class CallLabels(_Labels):
 class ChoiceLabels(_Labels):
     task: ClassVar[str] = "choice"
     expected: Action
-    options: list[str]
     intent: list[int] = Field(validation_alias=AliasChoices("intent", "acceptable"))
-    none_index: int | None = None
+    _meant: list[str] = PrivateAttr(default_factory=list)
+
+    @property
+    def meant(self) -> list[str]:
+        """The options that the user meant, as the planner writes them. Empty if none that is listed."""
+        return self._meant
 
     def grade(self, answer: Answer) -> Grade:
         """Success: the set holds what the user meant, or "not listed" where no option is. To act is to pick one."""
-        meant = {self.options[n] for n in self.intent if n != self.none_index}
+        meant = {option_key(text) for text in self.meant}
         members = [option for option in answer.options if option.in_set]
         if answer.action == "refuse":
             success = not meant
         elif answer.action == "act" and answer.choice is not None:
-            success = answer.choice in meant
+            success = option_key(answer.choice) in meant
         else:
-            success = any(option.text in meant if meant else option.not_listed for option in members)
+            success = any(option_key(o.text or "") in meant if meant else o.not_listed for o in members)
         success = success and not answer.error
         decided = answer.action == self.expected and not answer.error
         hits: dict[str, bool | None] = {
@@ -98,9 +103,10 @@ def read_labels(case: Case) -> Labels:
         return labels
     if isinstance(case.inputs, CallInputs):
         return validated(CallLabels, case.record, case.where)
-    derived = case.record.get("derived")
-    own = case.record.get("options") or not isinstance(derived, dict)
-    choice = validated(ChoiceLabels, case.record if own else {**case.record, **(derived or {})}, case.where)
-    if outside := [n for n in choice.intent if not 0 <= n < len(choice.options)]:
+    texts, places = case.inputs.pooled()
+    derived = None if case.record.get("options") else case.record.get("derived")
+    choice = validated(ChoiceLabels, case.record | (derived if isinstance(derived, dict) else {}), case.where)
+    if outside := [n for n in choice.intent if not 0 <= n < len(places)]:
         raise InputError(f"{case.where}: intent: there is no option {outside[0]}; they count from 0")
+    choice._meant = sorted({texts[places[n]] for n in choice.intent} - {texts[-1]})
     return choice

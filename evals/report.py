@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from agent_tools.context import Entity, Message, Request, ScreenText
 from agent_tools.evals import plots
-from agent_tools.evals.cases import CallInputs
+from agent_tools.evals.cases import CallInputs, ChoiceInputs
 from agent_tools.evals.grading import ChoiceLabels, ReferenceLabels
 from agent_tools.evals.markup import Markup, tag
 from agent_tools.evals.results import Result, sets_of
@@ -89,7 +89,7 @@ def _named(ids: Sequence[str], ambiguous: bool) -> str:
 def _failure(failure: Failure) -> Markup:
     inputs, labels, answer = failure.case.inputs, failure.labels, failure.answer
     marks: dict[str, str] = {}
-    given, facts = answer.action or "", {"rules": "; ".join(getattr(inputs, "rules", ()))}
+    given, facts = str(answer.action or ""), {"rules": "; ".join(getattr(inputs, "rules", ()))}
     if isinstance(labels, ReferenceLabels):
         assert isinstance(inputs, Request)
         picked = answer.entities or []
@@ -98,9 +98,10 @@ def _failure(failure: Failure) -> Markup:
             i: ("meant " * (i in labels.answer) + "picked" * (i in picked)).strip() for i in labels.answer + picked
         }
     elif isinstance(labels, ChoiceLabels):
-        about = failure.case.record["request"]
-        wanted = f"{labels.expected}: {'; '.join(labels.options[n] for n in labels.intent) or 'none of the options'}"
-        facts["scene"] = json.dumps(failure.case.record.get("scene"), ensure_ascii=False)
+        assert isinstance(inputs, ChoiceInputs)
+        about = inputs.request
+        wanted = f"{labels.expected}: {'; '.join(labels.meant) or 'none of the options'}"
+        facts["scene"] = inputs.scene.description or ", ".join(inputs.scene.objects) if inputs.scene else ""
     else:
         assert isinstance(inputs, CallInputs)
         about, wanted = str(inputs.call), "act" if labels.correct else "ask or refuse"

@@ -1,6 +1,7 @@
 """What is evaluated: refgate, a baseline or the user's function, each giving answers of one shape."""
 
 import importlib
+import re
 import runpy
 import sys
 from collections.abc import Callable, Mapping
@@ -15,12 +16,13 @@ from agent_tools.errors import InputError, MissingExtraError, cause_of, validate
 from agent_tools.evals.cases import Inputs
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.verdict import Action, Option, Verdict
+from agent_tools.llm import LLMLike
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolution
 
 # The words by which a verdict's reason says that scoring failed.
-_UNSCORED = "could not be scored"
+_UNSCORED = re.compile("could not be scored|The language model could not")
 
 
 class Answer(Record):
@@ -32,7 +34,7 @@ class Answer(Record):
     action: Action | None = None
     choice: str | None = None
     options: list[Option] = Field(default_factory=list)
-    confidence: float | None = Field(None, ge=0, le=1 + 1e-9)
+    confidence: float | None = Field(default=None, ge=0, le=1 + 1e-9)
     question: str | None = None
     reason: str | None = None
     error: str | None = None
@@ -44,7 +46,7 @@ def _as_answer(output: Any, needed: str) -> Answer:
     elif isinstance(output, Verdict):
         output = output.line() | {
             "choice": output.choice,
-            "error": output.reason if _UNSCORED in output.reason else None,
+            "error": output.reason if _UNSCORED.search(output.reason) else None,
         }
     elif isinstance(output, list | tuple | set) and needed == "entities":
         output = {"entities": list(output)}
@@ -71,13 +73,17 @@ class Scorer:
             return Answer(error=cause_of(error))
 
 
-def refgate_scorer(resolver: str | Path | None = None) -> Scorer:
-    """The resolver for reference cases, and the gate for the rest."""
-    chosen = load_resolver(resolver)
-    gate = Gate(resolver=resolver)
-    settings = {"scorer": "refgate", "resolver": Path(resolver).name if resolver else None}
-    if isinstance(chosen, EncoderResolver):
-        settings["weights"] = chosen.model.fingerprint
+def refgate_scorer(resolver: str | Path | None = None, llm: LLMLike | None = None) -> Scorer:
+    """What `refgate resolve` runs for reference cases, and what `refgate gate` runs for the rest."""
+    gate = Gate(resolver=resolver, llm=llm)
+    chosen = load_resolver(resolver, gate.llm)
+    local = gate.resolver if isinstance(gate.resolver, EncoderResolver) else EncoderResolver()
+    settings = {
+        "scorer": "refgate",
+        "resolver": Path(resolver).name if resolver else None,
+        "llm": Path(gate.llm.model).name if gate.llm else None,
+        "weights": local.model.fingerprint,
+    }
     return Scorer(lambda inputs: chosen.resolve(inputs) if isinstance(inputs, Request) else inputs.run(gate), settings)
 
 

@@ -66,7 +66,9 @@ def overview(sets: dict[str, Result], task: str) -> Table:
 
 def by_slice(sets: dict[str, Result], task: str) -> Table:
     """A row for each slice of a reference set, or for each kind of call or choice."""
-    parts = [(name, *part) for name, r in sets.items() if r["task"] == task for part in r["slices"].items()]
+    parts = [
+        (name, label, part) for name, r in sets.items() if r["task"] == task for label, part in r["slices"].items()
+    ]
     names = {name: heading for name, heading in FIGURES[task].items() if parts and name in parts[0][2]}
     rows = [[name, label, f"{part['cases']:,}", *(figure(part, n) for n in names)] for name, label, part in parts]
     word = "slice" if task == "reference" else "kind"

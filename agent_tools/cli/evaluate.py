@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.options import AsJson, ResolverFolder, print_json
+from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, named_llm, print_json
 from agent_tools.errors import InputError
 
 if TYPE_CHECKING:
@@ -15,12 +15,19 @@ if TYPE_CHECKING:
 _CONDITION, _LIMIT = "FIELD[=PATTERN]", "FIGURE=NUMBER"
 
 
-def _scorer(name: str | None, resolver: str | None, fit: Path | None) -> "Scorer":
+def _scorer(name: str | None, resolver: str | None, llm: str | None, fit: Path | None) -> "Scorer":
+    from agent_tools.evals.baselines import feature_scorer, reranker_scorer
     from agent_tools.evals.scorers import imported_scorer, refgate_scorer
 
-    if name and resolver:
-        raise InputError("--scorer takes the place of refgate, so it cannot go with --resolver")
-    return imported_scorer(name) if name else refgate_scorer(resolver)
+    if name and (resolver or llm):
+        raise InputError("--scorer takes the place of refgate, so it cannot go with --resolver or --llm")
+    if (name == "features") != (fit is not None):
+        raise InputError("--scorer features and --fit go together")
+    if fit:
+        return feature_scorer(fit)
+    if name:
+        return reranker_scorer() if name == "reranker" else imported_scorer(name)
+    return refgate_scorer(resolver, named_llm(llm))
 
 
 def evaluate(
@@ -30,6 +37,7 @@ def evaluate(
     ] = None,
     as_json: AsJson = False,
     resolver: ResolverFolder = None,
+    llm: LlmName = None,
     scorer: Annotated[
         str | None, typer.Option(help="In place of refgate: FILE.py:FUNCTION, MODULE:FUNCTION, reranker or features.")
     ] = None,
@@ -64,7 +72,7 @@ def evaluate(
     page = Report()
     result = run.evaluate(
         cases or SAMPLE,
-        _scorer(scorer, resolver, fit),
+        _scorer(scorer, resolver, llm, fit),
         Selection(only or (), skip or (), drop_rules, sample, seed),
         journal=out.with_name(f"{out.name}.partial") if out else None,
         on_failure=page.add if report else None,

@@ -1,0 +1,144 @@
+"""Regenerates the measured tables and plots of the manual: `python -m agent_tools.evals.manual DATA`."""
+
+import re
+import sys
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from agent_tools.errors import InputError, MissingExtraError
+from agent_tools.evals import plots
+from agent_tools.evals.baselines import feature_scorer, reranker_scorer
+from agent_tools.evals.bench import bench_tables, run_bench
+from agent_tools.evals.results import Result, save_text
+from agent_tools.evals.run import evaluate
+from agent_tools.evals.scorers import Scorer, refgate_scorer
+from agent_tools.evals.selection import Selection, find_sets
+from agent_tools.evals.tables import Table, by_policy, by_slice, figure, overview
+
+_JUDGEABLE = "assistant, no rules, not unsafe"
+# The rows of the gate's tables: the set, and the part of it.
+_GATE_ROWS = {
+    _JUDGEABLE: ("assistant", Selection(skip=["rules", "kind=unsafe"])),
+    "assistant, with English rules": ("assistant", Selection(only=["rules"])),
+    "sgd, unseen services": ("sgd", Selection(only=["unseen_service"])),
+    "when2call": ("when2call", Selection()),
+    "tau, rules emptied": ("tau", Selection(drop_rules=True)),
+    "introplan, not unsafe": ("introplan", Selection(skip=["kind=*unsafe*"])),
+}
+
+
+def fill(page: str, blocks: dict[str, str]) -> str:
+    """`page`, with each block put between its `<!-- begin NAME -->` and `<!-- end NAME -->`, where it has them."""
+
+    def filled(found: re.Match[str]) -> str:
+        name = found[1]
+        return f"<!-- begin {name} -->\n\n{blocks[name]}\n\n<!-- end {name} -->" if name in blocks else found[0]
+
+    return re.sub(r"<!-- begin ([\w-]+) -->.*?<!-- end \1 -->", filled, page, flags=re.DOTALL)
+
+
+def _provenance(result: Result) -> str:
+    versions = ", ".join(f"{name} {version}" for name, version in result["versions"].items())
+    weights = result["settings"].get("weights")
+    return f"Measured with {f'weights `{weights}`, ' if weights else ''}{versions}."
+
+
+def _realm_row(name: str, sets: dict[str, Result]) -> list[str]:
+    unseen = sets.get("assistant", {}).get("slices", {}).get("unseen_domain", {})
+    return [name, *(figure(result, "accuracy") for result in (*sets.values(), unseen))]
+
+
+def resolver_blocks(folder: Path, others: dict[str, Scorer], sample: int, cap: int | None) -> dict[str, str]:
+    """ReALM's table. The shipped model is run on every case or on `cap` a set, and the `others` on `sample`."""
+    result = evaluate(folder, selection=Selection(sample=cap), progress=True)
+    rows = [_realm_row("refgate", sets := result["sets"])]
+    for name, scorer in others.items():
+        sampled = evaluate(folder, scorer, Selection(sample=sample), progress=True)["sets"]
+        errors = sum(part["errors"] for part in sampled.values())
+        rows.append(_realm_row(name + (f" ({errors:,} cases not scored)" if errors else ""), sampled))
+    note = f"refgate is run on {f'a seeded sample of up to {cap:,} cases a set' if cap else 'every case'}."
+    note += f" The others are run on a seeded sample of up to {sample:,} cases a set." if others else ""
+    return {
+        "resolvers": Table("", ["resolver", *sets, "unseen domain"], rows).markdown() + f"\n\n{note}",
+        "references": f"{overview(sets, 'reference').markdown()}\n\n{_provenance(result)}",
+        "slices": by_slice(sets, "reference").markdown(),
+    }
+
+
+def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
+    """The gate's tables. Its two plots are written into `docs`."""
+    files, scorer = find_sets(folder), refgate_scorer()
+    if missing := {name for name, _ in _GATE_ROWS.values()} - files.keys():
+        raise InputError(f"{folder}: has no set named {min(missing)}")
+    sets = {row: evaluate(files[name], scorer, part, progress=True) for row, (name, part) in _GATE_ROWS.items()}
+    save_text(docs / "help-against-errors.svg", plots.trade_off(sets[_JUDGEABLE]) + "\n")
+    save_text(docs / "reliability.svg", plots.reliability(sets[_JUDGEABLE]) + "\n")
+    kinds = by_slice(sets, "choice")
+    kinds = replace(kinds, header=kinds.header[1:], rows=[row[1:] for row in kinds.rows])
+    return {
+        "calls": f"{overview(sets, 'call').markdown()}\n\n{_provenance(sets[_JUDGEABLE])}",
+        "policies": by_policy(sets).markdown(),
+        "plots": "![Wrong calls run against right calls interrupted](help-against-errors.svg)\n"
+        "![Share of calls that were right, by confidence](reliability.svg)",
+        "kinds": by_slice(sets, "call").markdown(),
+        "choices": f"{overview(sets, 'choice').markdown()}\n\n{kinds.markdown()}",
+    }
+
+
+def speed_blocks(folder: Path) -> dict[str, str]:
+    result = run_bench([folder], download=True)
+    tables = (f"{table.title}:\n\n{table.markdown()}" for table in bench_tables(result))
+    return {"speed": "\n\n".join([*tables, _provenance(result)])}
+
+
+def _others(folder: Path, also: Sequence[str], baselines: bool) -> dict[str, Scorer]:
+    others = {}
+    for entry in also:
+        name, _, source = entry.partition("=")
+        if not name or not source:
+            raise InputError(f"--also {entry}: expected NAME=FOLDER or NAME=llm:MODEL")
+        model = source.removeprefix("llm:")
+        others[name] = refgate_scorer(source) if model == source else refgate_scorer(llm=model)
+    if baselines:
+        others["features, in the manner of MARRS"] = feature_scorer(folder)
+        others["untrained reranker"] = reranker_scorer()
+    return others
+
+
+def regenerate(
+    data: Annotated[Path, typer.Argument(help="The folder that holds reference/ and gate/.")],
+    docs: Annotated[Path, typer.Option(help="The folder that holds evaluation.md.")] = Path("docs"),
+    part: Annotated[list[str] | None, typer.Option(help="resolver, gate or speed. Default: all three.")] = None,
+    also: Annotated[list[str] | None, typer.Option(help="Another resolver: NAME=FOLDER or NAME=llm:MODEL.")] = None,
+    baselines: Annotated[bool, typer.Option(help="Run the two baselines. The reranker needs the torch extra.")] = True,
+    sample: Annotated[int, typer.Option(min=1, help="Cases a set, for all but the shipped model.")] = 300,
+    cap: Annotated[int | None, typer.Option(min=1, help="Reference cases a set, for the shipped model.")] = None,
+) -> None:
+    """Fill the marked blocks of evaluation.md, and of the README beside its folder."""
+    references = data / "reference"
+    makers = {
+        "speed": lambda: speed_blocks(references),
+        "resolver": lambda: resolver_blocks(references, _others(references, also or (), baselines), sample, cap),
+        "gate": lambda: gate_blocks(data / "gate", docs),
+    }
+    if unknown := set(part or ()) - makers.keys():
+        raise InputError(f"--part {min(unknown)}: expected resolver, gate or speed")
+    for needed in (references, data / "gate", docs / "evaluation.md"):
+        if not needed.exists():
+            raise InputError(f"{needed}: not found")
+    for name in part or makers:
+        blocks = makers[name]()
+        for page in filter(Path.exists, (docs / "evaluation.md", docs.absolute().parent / "README.md")):
+            if (text := fill(old := page.read_text("utf-8"), blocks)) != old:
+                save_text(page, text)
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(regenerate)
+    except (InputError, MissingExtraError) as error:
+        sys.exit(f"refgate: {error}")
