@@ -132,7 +132,8 @@ class Gate:
         call = situation.call
         cleared = call.key in pending.cleared
         rules = [r for r in known if not (cleared and r.in_english and KeptRule.of(r) in pending.rules)]
-        held, lost = [KeptRule.of(rule) for rule in known], []
+        held = [KeptRule.of(rule) for rule in known]
+        lost: list[Rule] = []
         for kept in pending.rules:
             if kept in held:
                 held.remove(kept)

@@ -89,7 +89,7 @@ class Verdict(Record):
     question: str | None = None
     reason: str
     usage: Usage | None = None
-    pending: Pending | None = Field(None, repr=False)
+    pending: Pending | None = Field(default=None, repr=False)
     _rules: list[Rule] = PrivateAttr(default_factory=list)
 
     def line(self) -> dict[str, Any]:

@@ -110,7 +110,7 @@ class Inquiry:
     def count(self, **counts: Any) -> None:
         """Add to `usage`. A count that a server left out, or garbled, is none."""
         with self._lock:
-            self.usage += Usage(**{name: n for name, n in counts.items() if isinstance(n, int | tuple)})
+            self.usage += Usage.model_validate({name: n for name, n in counts.items() if isinstance(n, int | tuple)})
 
     def request(self, call: Callable[[float], Result]) -> Result:
         """Run `call(timeout)`, again if that may help. Raises `LLMError`."""

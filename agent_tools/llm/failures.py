@@ -48,16 +48,17 @@ def explained(error: Exception, secrets: Iterable[str] = ()) -> LLMError:
     if isinstance(error, LLMError):
         return error
     said, names = str(error), " ".join(kind.__name__ for kind in type(error).__mro__)
+    codes = f"{getattr(error, 'code', None)} {getattr(error, 'type', None)}"
     status = getattr(error, "status_code", None)
     status = status if isinstance(status, int) else 0
     # Servers quote the key that they reject, so nothing of their message is kept.
     if status in (401, 403) or "Authentication" in names or "PermissionDenied" in names:
         return LLMError(f"authentication failed (HTTP {status or 401}): check the API key")
-    if "insufficient_quota" in said:
+    if "insufficient_quota" in f"{codes} {said}":
         return LLMError("the account's quota is exhausted (insufficient_quota)")
     if status == 429 or "RateLimit" in names:
         return LLMError("the rate limit was reached (HTTP 429)", retry=True, wait=_retry_after(error))
-    if _TOO_LONG.search(f"{names} {said}"):
+    if _TOO_LONG.search(f"{names} {codes} {said}"):
         return LLMError(TOO_LONG)
     if status == 408 or "Timeout" in names:
         return LLMError(TIMED_OUT, retry=True)

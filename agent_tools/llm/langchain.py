@@ -30,7 +30,7 @@ def _limited(model: Any, timeout: float) -> Any:
     """A copy whose OpenAI client, if it has one, times out and leaves retrying to refgate."""
     from openai import OpenAI
 
-    clients = {
+    clients: dict[str, Any] = {
         field: client.with_options(max_retries=0, timeout=timeout)
         for field in ("root_client", "_client")
         if isinstance(client := getattr(model, field, None), OpenAI)
@@ -108,10 +108,14 @@ class LangChainDecisions(LLM):
         return _secrets(self._decider)
 
     def send(self, questions: Sequence[Question], inquiry: Inquiry) -> list[Answer]:
-        state: Any = f"{self.prompts('system')}\n\n{questions[0].context}"
+        from langchain_core.messages import HumanMessage, SystemMessage
+
+        content: list[Any] = [{"type": "text", "text": questions[0].context}]
         if image := questions[0].image:
             kind, _, data = image.removeprefix("data:").partition(";base64,")
-            state = [state, {"type": "image", "base64": data, "mime_type": kind}]
+            content.append({"type": "image", "base64": data, "mime_type": kind})
+        # OpenAIClassifier drops a picture that is not inside a message.
+        state = [SystemMessage(self.prompts("system")), HumanMessage(content)]
         asked = {
             f"q{n}": self._noul(instructions=q.text)
             if q.labels == TRUE_FALSE

@@ -27,7 +27,7 @@ class Resolution(Record):
     any_of: bool = False
     question: str | None = None
     reason: str | None = None
-    usage: Usage | None = Field(None, exclude_if=lambda usage: usage is None)
+    usage: Usage | None = Field(default=None, exclude_if=lambda usage: usage is None)
 
     @classmethod
     def of(
