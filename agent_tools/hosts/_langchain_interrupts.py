@@ -1,8 +1,7 @@
 """Asking through LangGraph's interrupts, and running the call that comes of it."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from typing import Annotated, Any, Literal
 
 from langchain_core.messages import ToolCall
@@ -91,15 +90,6 @@ def _answered(guard: Guard, review: Review) -> Any:
     return once(lambda: guard.answer(review, answer))
 
 
-@contextmanager
-def _released_on_pause(guard: Guard, review: Review) -> Iterator[None]:
-    try:
-        yield
-    except GraphBubbleUp:
-        guard.claims.release(review.id)
-        raise
-
-
 def carry_out(guard: Guard, review: Review | None, call: ToolCall, run: Callable[[ToolCall], Any]) -> Any:
     """Ask until the verdict is final, then `run` the call that it clears, or tell the model why none ran."""
     while review and review.question:
@@ -107,7 +97,7 @@ def carry_out(guard: Guard, review: Review | None, call: ToolCall, run: Callable
     receipt = guard.enforce(review, as_call(call), call["id"] or "")
     if not review or not receipt.ran:
         return not_run(call, receipt)
-    with _released_on_pause(guard, review):
+    with guard.running(review, GraphBubbleUp):
         return with_receipt(run({**call, "args": receipt.ran.model_copy(deep=True).arguments}), call, receipt)
 
 
@@ -120,5 +110,5 @@ async def acarry_out(
     receipt = await asyncio.to_thread(guard.enforce, review, as_call(call), call["id"] or "")
     if not review or not receipt.ran:
         return not_run(call, receipt)
-    with _released_on_pause(guard, review):
+    with guard.running(review, GraphBubbleUp):
         return with_receipt(await run({**call, "args": receipt.ran.model_copy(deep=True).arguments}), call, receipt)

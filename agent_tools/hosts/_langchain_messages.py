@@ -59,6 +59,11 @@ def scene_of(state: Any, tools: Sequence[Tool] = (), messages: Sequence[BaseMess
     return Scene.of(map(_turn, messages), tools, {name: field_of(state, name) for name in ("entities", "screen_text")})
 
 
+def latest_calls(state: Any) -> list[ToolCall]:
+    messages = reversed(field_of(state, "messages") or [])
+    return next((message.tool_calls for message in messages if isinstance(message, AIMessage)), [])
+
+
 def not_run(call: ToolCall, receipt: Receipt) -> ToolMessage:
     kept = {KEY: receipt.as_json()}
     return ToolMessage(receipt.note, name=call["name"], tool_call_id=call["id"], status="error", response_metadata=kept)

@@ -2,7 +2,8 @@
 
 import copy
 import logging
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from typing import TypedDict
 
 from agent_tools.context import Call
@@ -122,9 +123,7 @@ class Guard:
         if review.question:
             return self.stop(call, f"The user must first be asked: {review.question}", call_id)
         if not review.exempt and not self.claims.claim(review.id):
-            again = "This call was already settled once, and may have run then. It is not repeated."
-            self._report(_refusal(call, again), call_id)
-            return Receipt(note=f"refgate: {again}")
+            return self.repeated(call, call_id)
         verdict = review.verdict
         ran = verdict.call if verdict.action == "act" else None
         if ran is None:
@@ -140,6 +139,21 @@ class Guard:
         """The receipt for a call that cannot go ahead."""
         self._report(_refusal(call, reason), call_id)
         return Receipt(note=f"refgate: {call.name} was not run. {reason}")
+
+    def repeated(self, call: Call, call_id: str = "") -> Receipt:
+        """The receipt for a call whose verdict is spent."""
+        reason = "This call was already settled once, and may have run then. It is not repeated."
+        self._report(_refusal(call, reason), call_id)
+        return Receipt(note=f"refgate: {reason}")
+
+    @contextmanager
+    def running(self, review: Review, *pauses: type[Exception]) -> Iterator[None]:
+        """Around a cleared call. A tool that raises one of `pauses` will be entered again, so its verdict holds."""
+        try:
+            yield
+        except pauses:
+            self.claims.release(review.id)
+            raise
 
     def _report(self, verdict: Verdict, call_id: str) -> Verdict:
         # Arguments, questions and reasons quote the user, so they go to the callback and not to the log.
