@@ -81,7 +81,11 @@ def once(step: Callable[[], Review]) -> Any:
 
     It replays by position. `Guard.enforce` stops a review that reaches another call that way.
     """
-    return task(name="refgate")(lambda: step().as_json())()
+
+    def refgate() -> dict[str, Any]:
+        return step().as_json()
+
+    return task(refgate)()
 
 
 def _answered(guard: Guard, review: Review) -> Any:

@@ -48,5 +48,5 @@ class Conversation:
     def scene(self, tools: Sequence[Tool] = ()) -> Scene:
         turns: list[Turn] = [(message, None) for message in as_messages(self.messages)]
         for position, receipt in reversed(self._settled):
-            turns.insert(position, (Message(role="tool", tool_call_id="refgate"), receipt))
+            turns.insert(position, (Message(role="tool", text="", tool_call_id="refgate"), receipt))
         return Scene.of(turns, tools, self.surroundings)

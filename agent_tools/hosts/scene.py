@@ -71,7 +71,7 @@ class Scene(Record):
                 call = PastCall(id=message.tool_call_id, name=receipt.ran.name, arguments=receipt.ran.arguments)
                 message = message.model_copy(update={"text": message.text.removeprefix(receipt.noted(""))})
             if (call.name if call else message.name) != RESOLVE_TOOL:
-                messages += [Message(role="assistant", tool_calls=[call]), message] if call else [message]
+                messages += [Message(role="assistant", text="", tool_calls=[call]), message] if call else [message]
         found = {"messages": messages, "tools": tools, "waiting": list(waiting.values()), "overruled": overruled}
         return validated(cls, {**(surroundings or {}), **found})
 

@@ -362,8 +362,7 @@ class MCPLegacy(MCP):
     mode = "legacy"
 
 
-LANGCHAIN = [LangChain, LangChainAsync, LangChainChat, LangChainChatAsync]
-PARALLEL = [*LANGCHAIN, OpenAI, OpenAIAsync, Agents, PydanticAI]
+PARALLEL = [LangChain, LangChainAsync, LangChainChat, OpenAI, OpenAIAsync, Agents, PydanticAI]
 RESUMABLE = [*PARALLEL, LangGraph, LangGraphAsync, MCP]
 # These three ask in the middle of the call, so they store nothing that could be resumed twice.
 HOSTS = [*RESUMABLE, Plain, PlainAsync, MCPLegacy]

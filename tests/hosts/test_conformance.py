@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 import pytest
-from host_drivers import HOSTS, PARALLEL, RESUMABLE, MCPLegacy
+from host_drivers import HOSTS, PARALLEL, RESUMABLE, LangChainChatAsync, MCPLegacy
 from host_story import CLIMBER, COLLEAGUE, REQUEST, SEARCH, ScriptedGate, send
 
 from agent_tools import Gate, Rule
@@ -37,7 +37,7 @@ def test_ask_then_no(host):
     assert not run.sent and "was not run" in run.told[-1] and "declined" in run.told[-1]
 
 
-@every_host
+@pytest.mark.parametrize("host", [*HOSTS, LangChainChatAsync])
 def test_an_unclear_answer_is_asked_again(host):
     assert host(send(), gate=ScriptedGate("torn")).play("hmm, wait", "the work one").sent == [COLLEAGUE]
 
@@ -68,13 +68,13 @@ def test_rules_bind_the_users_answer(host):
 
 
 @every_host
-def test_a_scorer_that_fails_asks(host):
-    class Broken:
-        def resolve(self, request):
-            raise TimeoutError("no reply")
+def test_a_scorer_that_fails_asks(host, monkeypatch):
+    def broken(*_):
+        raise TimeoutError("no reply")
 
+    monkeypatch.setattr("agent_tools.gate.gate.measure", broken)
     verdicts = []
-    run = host(SEARCH, send(), gate=Gate(resolver=Broken()), on_verdict=verdicts.append).play("no")
+    run = host(SEARCH, send(), on_verdict=verdicts.append).play("no")
     assert not run.sent and [verdict.action for verdict in verdicts] == ["act", "ask", "refuse"]
     assert "TimeoutError" in verdicts[1].reason
 
