@@ -17,13 +17,16 @@ from agent_tools.context import Request
 from agent_tools.errors import InputError, MissingExtraError, needs_extra
 from agent_tools.evals import contenders
 from agent_tools.evals.contenders import PEER, Contender, load_peer, load_refgate
+from agent_tools.evals.host_bench import measure_hosts
 from agent_tools.evals.progress import say
 from agent_tools.evals.results import FORMAT_VERSION, Result, versions
+from agent_tools.evals.scorers import failure_of
 from agent_tools.evals.selection import Selection, find_sets
 from agent_tools.evals.tables import Table
-from agent_tools.evals.workloads import as_arguments, as_prompt, conversation
+from agent_tools.evals.workloads import Arguments, as_arguments, as_prompt, conversation, snapshot
 from agent_tools.gate.gate import Gate
 from agent_tools.resolve.api import resolve_reference
+from agent_tools.screen import read_screen
 
 _BATCH, _WORKERS, _THROUGHPUT_CASES, _FRESH_CASES = 8, 4, 32, 16
 _SIZES = {
@@ -35,6 +38,7 @@ _SIZES = {
     "100 kB tool result": {"result_bytes": 100_000},
     "1 MB tool result": {"result_bytes": 1_000_000},
 }
+_SCREEN_ROWS = (20, 1000)
 _MEASURES = {
     "warm_ms": "warm request, ms",
     "batch_ms": f"in batches of {_BATCH}, ms a request",
@@ -111,15 +115,30 @@ def _fresh(side: str, threads: int, cases: list[Any]) -> tuple[float, float | No
 def _scaling(repeats: int) -> Iterator[Result]:
     """Every repeat has new text, so that no cache answers for it."""
     gate = Gate()
-    gate.check(**conversation(-1)[1])
+
+    def scored(arguments: Arguments) -> None:
+        if cause := failure_of(gate.check(**arguments)):
+            raise RuntimeError(f"The time of a check that failed would mislead. {cause}")
+
+    scored(conversation(-1)[1])
     for name, size in _SIZES.items():
         resolves, checks = [], []
         for seed in range(repeats * (1 if size else 5)):
             request, check = conversation(seed, **size)
-            checks.append(_milliseconds(partial(gate.check, **check)))
+            checks.append(_milliseconds(partial(scored, check)))
             if "result_bytes" not in size:
                 resolves.append(_milliseconds(partial(resolve_reference, **request)))
         yield {"input": name, "resolve_ms": median(resolves) if resolves else None, "check_ms": median(checks)}
+
+
+def _other_calls(repeats: int) -> dict[str, float]:
+    gate, seeds = Gate(tiers={"place_call": "always_ask"}), range(repeats)
+    asked = [gate.check(**conversation(seed)[1]) for seed in seeds]
+    calls: dict[str, list[Callable[[], object]]] = {"gate.answer": [partial(gate.answer, v, "yes") for v in asked]}
+    read_screen(snapshot(-1, 2))
+    for rows in _SCREEN_ROWS:
+        calls[f"read_screen, {rows:,} rows"] = [partial(read_screen, snapshot(seed, rows)) for seed in seeds]
+    return {name: median(map(_milliseconds, actions)) for name, actions in calls.items()}
 
 
 def _commands(repeats: int) -> dict[str, float]:
@@ -168,7 +187,7 @@ def run_bench(
     measures["peak_mb"] = {side: trials[0][side][1] for side in sides}
     for found in measures.values():
         found["ratio"] = found["peer"] / found["refgate"] if found.get("peer") else None
-    say("Timing large inputs and commands")
+    say("Timing large inputs, commands and hosts")
     return {
         "format_version": FORMAT_VERSION,
         "settings": {"cases": len(requests), "threads": threads, "repeats": repeats},
@@ -178,7 +197,9 @@ def run_bench(
         "alone_because": alone,
         **measures,
         "scaling": list(_scaling(repeats)),
+        "calls_ms": _other_calls(repeats),
         "commands_ms": _commands(repeats),
+        "hosts": measure_hosts(10 * repeats),
     }
 
 
@@ -199,9 +220,18 @@ def bench_tables(result: Result) -> list[Table]:
         [row["input"], *map(_number, (once := row["resolve_ms"], row["check_ms"], once and row["check_ms"] / once))]
         for row in result["scaling"]
     ]
-    commands = [[name, _number(value)] for name, value in result["commands_ms"].items()]
+    calls, commands = ([[name, _number(ms)] for name, ms in result[key].items()] for key in ("calls_ms", "commands_ms"))
+    hosts = [
+        [
+            row["host"] + " (not installed)" * ("skipped" in row),
+            *map(_number, (row.get("bare_ms"), row.get("added_ms"))),
+        ]
+        for row in result["hosts"]
+    ]
     return [
         Table(title, ["measure", *columns.values()], beside),
         Table("Generated inputs", ["input", "resolve, ms", "gate check, ms", "check / resolve"], scaling),
+        Table("Other calls", ["call", "ms"], calls),
         Table("Commands, from launch to exit on one case", ["command", "ms"], commands),
+        Table("Hosts, for one tool call, without the check itself", ["host", "ungated, ms", "added, ms"], hosts),
     ]

@@ -40,14 +40,16 @@ class Answer(Record):
     error: str | None = None
 
 
+def failure_of(verdict: Verdict) -> str | None:
+    """The verdict's reason, if that is a failure to score."""
+    return verdict.reason if _UNSCORED.search(verdict.reason) else None
+
+
 def _as_answer(output: Any, needed: str) -> Answer:
     if isinstance(output, Resolution):
         output = output.line() | {"error": output.reason}
     elif isinstance(output, Verdict):
-        output = output.line() | {
-            "choice": output.choice,
-            "error": output.reason if _UNSCORED.search(output.reason) else None,
-        }
+        output = output.line() | {"choice": output.choice, "error": failure_of(output)}
     elif isinstance(output, list | tuple | set) and needed == "entities":
         output = {"entities": list(output)}
     if not isinstance(output, Mapping) or output.get(needed) is None:

@@ -60,3 +60,12 @@ def conversation(seed: int, entities: int = 5, turns: int = 0, result_bytes: int
         "entities": None if result else listed,
     }
     return {"query": query, "entities": listed, "history": history}, check
+
+
+def snapshot(seed: int, rows: int) -> str:
+    """A page that lists shops, as Playwright describes it."""
+    return "\n".join(
+        f'- link "{shop["name"]}" [ref=e{n}] [box=20,{40 * n},200,30]\n'
+        f'- paragraph [box=240,{40 * n},400,30]: "{shop["address"]}, {shop["phone"]}"'
+        for n, shop in enumerate(_shops(rows, random.Random(seed)))
+    )

@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 
 from agent_tools import InputError
 from agent_tools.cli import app
-from agent_tools.evals import bench, manual
+from agent_tools.evals import bench, host_bench, manual
 from agent_tools.evals.selection import SAMPLE
 
 REFERENCES = SAMPLE / "references.jsonl"
@@ -115,9 +115,12 @@ def test_case_text_stays_text_in_the_report(tmp_path, nobody):
 def test_without_torch_the_benchmark_times_refgate_alone(monkeypatch):
     monkeypatch.setitem(sys.modules, "torch", None)
     monkeypatch.setattr(bench, "_SIZES", {"small": {"turns": 2}, "result": {"result_bytes": 500}})
+    monkeypatch.setattr(bench, "_SCREEN_ROWS", (2,))
+    monkeypatch.setattr(host_bench, "HOSTS", {"plain": host_bench.HOSTS["plain"]})
     result = json.loads(run("bench", "--json", "--sample", 2, "--repeats", 1).stdout)
     assert (result["peer"], result["warm_ms"]["ratio"], result["settings"]["cases"]) == (None, None, 2)
     assert [row["resolve_ms"] is None for row in result["scaling"]] == [False, True]
+    assert [row["host"] for row in result["hosts"]] == ["plain"]
     assert re.search(r"timed alone: torch is not installed.*\[torch\]", bench.bench_tables(result)[0].title)
 
 
