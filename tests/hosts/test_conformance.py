@@ -72,7 +72,7 @@ def test_a_scorer_that_fails_asks(host, monkeypatch):
     def broken(*_):
         raise TimeoutError("no reply")
 
-    monkeypatch.setattr("agent_tools.gate.gate.measure", broken)
+    monkeypatch.setattr("agent_tools.gate.gate.load_weighing", broken)
     verdicts = []
     run = host(SEARCH, send(), on_verdict=verdicts.append).play("no")
     assert not run.sent and [verdict.action for verdict in verdicts] == ["act", "ask", "refuse"]
