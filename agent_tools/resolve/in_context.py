@@ -68,7 +68,8 @@ def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> D
     if answer.error:
         raise LLMError(answer.error)
     text = answer.text.strip().partition("\n")[0].lower().strip(" .*`\"'")
-    # A model may go on to copy the entity's line.
+    # A model may go on to copy the entity's line, or the prompt's note on the form.
+    text = re.sub(r" \([a-z ,]+\)$", "", text)
     text = re.sub(r"^(\d+)\. (?:type|name): .*", r"\1", text)
     numbers = sorted({int(number) for number in re.findall(r"\d+", text)}) if _REPLY.fullmatch(text) else []
     if not numbers or numbers[-1] > count or (len(numbers) > 1 and not numbers[0]):
