@@ -7,6 +7,7 @@ from agent_tools.gate.rules import Rule
 from agent_tools.gate.verdict import Option, Verdict
 from agent_tools.resolve.api import aresolve_reference, resolve_reference
 from agent_tools.resolve.result import Resolution, Resolver
+from agent_tools.screen import Screen, aread_screen, read_screen
 
 __all__ = [
     "Call",
@@ -18,9 +19,12 @@ __all__ = [
     "Resolution",
     "Resolver",
     "Rule",
+    "Screen",
     "ScreenText",
     "Tool",
     "Verdict",
+    "aread_screen",
     "aresolve_reference",
+    "read_screen",
     "resolve_reference",
 ]

@@ -121,9 +121,9 @@ class Call(Record):
     @classmethod
     def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
         data = _function(data)
-        if stray := data.keys() - {"name", "arguments", "args", "id", "call_id", "type", "function", "index", "status"}:
-            if "arguments" not in data and "args" not in data:
-                raise ValueError(f'a call holds its arguments under "arguments", not {min(map(str, stray))!r}')
+        stray = data.keys() - {"name", "id", "call_id", "type", "function", "index", "status"}
+        if stray and "arguments" not in data and "args" not in data:
+            raise ValueError(f'a call holds its arguments under "arguments", not {min(map(str, stray))!r}')
         return data
 
     @field_validator("arguments", mode="before")
@@ -167,7 +167,7 @@ class Message(Record):
     """One turn: `{role, text}`, or a message in OpenAI's chat format."""
 
     role: Literal["system", "user", "assistant", "tool"]
-    text: str = Field("", validation_alias=AliasChoices("text", "content"))
+    text: str = Field(default="", validation_alias=AliasChoices("text", "content"))
     tool_calls: list[PastCall] = Field(default_factory=list)
     tool_call_id: str = ""
     name: str = ""
@@ -218,7 +218,7 @@ class Request(Record):
     entities: Entities
     screen_text: ScreenTexts = Field(default_factory=list)
     history: list[Message] = Field(default_factory=list)
-    image: Any = Field(None, exclude=True)
+    image: Any = Field(default=None, exclude=True)
 
     @model_validator(mode="after")
     def _says_something(self) -> Self:

@@ -15,7 +15,7 @@ STOP_WORDS = frozenset(
     """a about also am an and any are as at be been but by can could d did do does for from had has have he her hey hi
     him his how i if in into is it its just ll m me my of on one ones or our please pls re s she should so some t than
     thanks that the their them then there these they this those to u um uh us ve was we were what when where which who
-    will with would you your""".split()  # noqa: SIM905
+    will with would you your""".split()
 )
 
 

@@ -4,25 +4,33 @@ import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from agent_tools.gate.arguments import Argument, Style, arguments_of, replaced
+from agent_tools.context import Call
+from agent_tools.gate.arguments import Style, arguments_of, replaced
 from agent_tools.gate.choices import FILLERS, pick_option
-from agent_tools.gate.evidence import Said, agrees
+from agent_tools.gate.evidence import Said
+from agent_tools.gate.new_values import new_values
 from agent_tools.gate.questions import offered_options, proposed_as_option
-from agent_tools.gate.replies import read_reply
+from agent_tools.gate.replies import Reply, read_reply
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.trace import is_denied
 from agent_tools.gate.verdict import Option, Path, Pending, Verdict
 from agent_tools.resolve.result import Resolver
 from agent_tools.text import spaced, stems
-from agent_tools.values import Mention, substitute
 
 _LONGEST_ANSWER = 500
-_RELATIVE = re.compile(
-    r"\b(?:more|less|fewer|extra|another|add|plus|minus|by|earlier|later|before|after|half of|twice|double|under|over)\b|%"
+_SYNONYMS = (
+    "message sms text tell msg",
+    "call ring phone dial",
+    "delete remove bin trash",
+    "book reserve",
+    "pay transfer",
 )
+_OPENING = re.compile(r"^\W*(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure)\b\W*", re.IGNORECASE)
+_PLACE = re.compile(
+    r"(?:(?:the|number|option) )?(?:[1-5](?: st| nd| rd| th)?|one|two|three|first|second|third|fourth)(?: one)?"
+)
+_OTHER = re.compile(r"(?:i meant? )?(?:the )?other(?: \w+)?")
 _NEW_WORDING = re.compile(
-    r"\b(?:say|write|make it|change it to|call it|name it|it should be|use)\b[:,]?\s+[\"“']?(.+?)[\"”']?\s*(?:instead)?\.?$",
-    re.IGNORECASE,
+    r"\b(?:say|write|make it|change it to|it should (?:be|say))\b[:,]?\s+[\"“']?(.+?)[\"”']?\s*(?:instead)?\.?$", re.I
 )
 
 
@@ -35,126 +43,93 @@ class Understood:
     changes: dict[Path, Any] | None = None
 
 
-def _new_values(said: Said, arguments: list[Argument], doubts: list[Path]) -> tuple[dict[Path, Any], str]:
-    """The arguments that the reply gives a value for, and the reply with those values taken out."""
-    changes: dict[Path, Any] = {}
-    spans: dict[tuple[int, int], list[Mention]] = {}
-    for mention in sorted(said.values, key=lambda m: (m.start, -m.end)):
-        if mention.text.lower() != "one" or re.search(
-            r"(?:make (?:it|that)|just|only) $", said.folded[: mention.start]
-        ):
-            span = next((span for span in spans if span[0] <= mention.start < span[1]), (mention.start, mention.end))
-            spans.setdefault(span, []).append(mention)
-    rest = said.text
-    for (start, end), readings in spans.items():
-        fits = [
-            (
-                argument,
-                value,
-                argument.parts[0].kind == mention.kind or (argument.style is Style.TIME and mention.kind != "number"),
-            )
-            for argument in arguments
-            for mention in readings
-            if argument.parts
-            and argument.style is not Style.CODE
-            and (value := substitute(changes.get(argument.path, argument.value), mention)) is not None
-        ]
-        fits = [fit for fit in fits if fit[2]] or fits
-        fits = [fit for fit in fits if stems(fit[0].name) & said.stems] or fits
-        if len({fit[0].path for fit in fits}) > 1:
-            fits = [fit for fit in fits if any(agrees(part, readings[0]) for part in fit[0].parts)] or [
-                fit for fit in fits if fit[0].path == doubts[0]
-            ]
-        if fits:
-            if not is_denied(said, start):
-                if fits[0][0].path in changes and len(fits[0][0].parts) < 2:
-                    return {}, said.text
-                changes[fits[0][0].path] = fits[0][1]
-            rest = rest[:start] + " " * (end - start) + rest[end:]
-    for argument in arguments:
-        named = [
-            choice
-            for choice in argument.choices
-            if isinstance(choice, str) and (start := said.find(spaced(choice))) >= 0 and not is_denied(said, start)
-        ]
-        if len(named) == 1 and argument.style is Style.CHOICE:
-            changes[argument.path] = named[0]
-            rest = re.sub(re.escape(spaced(named[0])), " ", rest, flags=re.IGNORECASE)
-    return changes, rest
+def _changed(call: Call, changes: dict[Path, Any]) -> Option:
+    return Option(call=replaced(call, changes), probability=1)
 
 
-def _candidates(verdict: Verdict, pending: Pending) -> tuple[list[Option], int]:
-    """The options that a reply can pick, with those that the question listed first, and how many it listed."""
-    offered = offered_options(verdict.options, pending)
-    path = offered[0].argument or next((option.argument for option in verdict.options if option.entity), None)
-    if pending.offered == [0]:
-        offered = [proposed_as_option(verdict.options, pending, path)]
-    # Only records: a value that was not listed counts as a new value. No one picks from text that they were not shown.
-    others = (o for n, o in enumerate(verdict.options) if n not in pending.offered and o.argument == path)
-    return [*offered, *(o for o in others if o.entity and not pending.warnings)], len(offered)
+class _Question:
+    """An open question. `options` are those that a reply can pick, the `listed` ones first."""
+
+    def __init__(self, verdict: Verdict, pending: Pending, situation: Situation, resolver: Resolver) -> None:
+        self.text, self.pending, self.situation, self.resolver = verdict.question or "", pending, situation, resolver
+        offered = offered_options(verdict.options, pending)
+        self.path = offered[0].argument
+        if pending.offered == [0]:
+            self.path = next((option.argument for option in verdict.options if option.entity), None)
+            offered = [proposed_as_option(verdict.options, pending, self.path)]
+        # No one picks, unseen, a value from text that the question warns of.
+        unlisted = [
+            o for n, o in enumerate(verdict.options) if n not in pending.offered and o.entity and o.scene > 0.02
+        ]
+        self.options, self.listed = [*offered, *(o for o in unlisted if o.argument == self.path)], len(offered)
+        assert offered[0].call
+        self.call, self.now = offered[0].call, situation.current_time()
+        self.arguments = arguments_of(self.call, situation.tool, self.now)
+        name = spaced(self.call.name).split()
+        self.verbs = frozenset(name).union(*(group.split() for group in _SYNONYMS if set(group.split()) & set(name)))
+        fixed = [f"{a.name} {a.text[:200] if a.path != self.path else ''}" for a in self.arguments]
+        self.about = stems(" ".join([*self.verbs, situation.tool.description[:100] if situation.tool else "", *fixed]))
+
+    def pick(self, text: str) -> int | None:
+        if not self.path and self.listed == 1:
+            return None
+        return pick_option(text, self.options, self.listed, self.text, self.about, self.resolver)
+
+    def is_agreement(self, reply: Reply) -> bool:
+        """A yes that adds nothing, or the action said back, as in "send it"."""
+        terms = stems(reply.rest)
+        if reply.yes:
+            return terms <= self.about | stems("send thats do go right") and "but" not in reply.rest
+        echo = reply.rest[1:] in (["it"], ["them"], ["that"]) and reply.rest[0] in self.verbs | {"send"}
+        return echo and not reply.no and not read_reply(reply.rest[0]).stop
+
+    def with_new_values(self, text: str, reply: Reply) -> Understood | None:
+        context = [Said(m.role, 0, m.text, self.now) for m in self.situation.messages[-8:] if m.role == "user"]
+        changes, rest = new_values(Said("user", 0, text, self.now), self.arguments, self.pending.doubts, context)
+        changed = _changed(self.call, changes)
+        is_option = not self.options[0].entity and any(option.call == changed.call for option in self.options)
+        if not changes or (self.listed > 1 and _PLACE.fullmatch(" ".join(reply.rest)) and not is_option):
+            return None
+        left = read_reply(rest, self.verbs).rest
+        if stems(left) <= FILLERS | self.about:
+            if self.listed > 1 and self.path not in changes:
+                return Understood("which", changes=changes)
+            return None if self.listed == 1 and reply.no and changed.call == self.call else Understood("run", changed)
+        chosen = self.pick(" ".join(word for word in left if word not in ("but", "and")))
+        picked = None if chosen is None else self.options[chosen].call
+        return Understood("run", _changed(picked, changes)) if picked else None
+
+    def with_choice(self, text: str, reply: Reply) -> Understood | None:
+        if self.listed == 1 and len(self.options) > 1 and _OTHER.fullmatch(" ".join(reply.rest)):
+            return Understood("confirm", self.options[1])
+        chosen = self.pick(_OPENING.sub("", text))
+        if chosen is None or (self.listed == 1 and chosen == 0 and reply.no):
+            return None
+        return Understood("run", self.options[chosen])
+
+    def with_new_wording(self, text: str) -> Understood | None:
+        texts = [argument for argument in self.arguments if argument.style is Style.PROSE]
+        wording = _NEW_WORDING.search(text) if self.listed == 1 and len(texts) == 1 else None
+        return Understood("confirm", _changed(self.call, {texts[0].path: wording[1]})) if wording else None
 
 
 def understand(text: str, verdict: Verdict, pending: Pending, situation: Situation, resolver: Resolver) -> Understood:
     """Read the answer. Only an answer with nothing left over leads to a call."""
     if len(text) > _LONGEST_ANSWER:
         return Understood("unclear")
-    options, listed = _candidates(verdict, pending)
-    call = options[0].call
-    assert call
-    now, tool = situation.current_time(), situation.tool
-    arguments = arguments_of(call, tool, now)
-    verbs = frozenset(spaced(call.name).split())
-    about = stems(f"{' '.join(verbs)} {tool.description[:100] if tool else ''} {' '.join(a.name for a in arguments)}")
-    about |= stems("send do go text tell call") | stems(
-        " ".join(a.text[:200] for a in arguments if a.path != options[0].argument)
-    )
-    reply = read_reply(text, verbs)
-    if reply.stop and not reply.hesitant and not reply.yes:
-        return Understood("decline")
+    question = _Question(verdict, pending, situation, resolver)
+    # An option's own name may hold a word such as "stop" or "no".
+    named = [o for o in question.options[: question.listed] if o.label.casefold() == text.strip().casefold()]
+    if question.listed > 1 and len(named) == 1 and read_reply(text).rest:
+        return Understood("run", named[0])
+    reply = read_reply(text, question.verbs)
+    refusing = reply.no or (reply.stop and not reply.hesitant)
+    otherwise = Understood("decline" if refusing and not reply.yes else "unclear")
     if reply.hesitant or reply.stop or (reply.yes and reply.no):
-        return Understood("decline" if reply.no and not reply.yes else "unclear")
-    fallback = Understood("decline" if reply.no else "unclear")
-    if reply.yes and listed == 1 and stems(reply.rest) <= about:
-        return Understood("run", options[0])
+        return otherwise
+    if question.listed == 1 and question.is_agreement(reply):
+        return Understood("run", question.options[0])
     if not reply.rest:
-        return fallback
-
-    changes, rest = _new_values(Said("user", 0, text, now), arguments, pending.doubts or [()])
-    path = options[0].argument
-    is_place = listed > 1 and re.fullmatch(
-        r"\W*(?:(?:the|number|option) )?#?(?:[1-5]|two|three|first|second|third|fourth|[1-5](?:st|nd|rd|th))(?: one| option)?\W*",
-        " ".join(reply.rest),
-    )
-    same = [o for o in options if o.call and changes and replaced(call, changes).key == o.call.key]
-    if is_place and not (same and not options[0].entity):
-        changes, rest = {}, text
-    choosing = " ".join(read_reply(rest, verbs).rest)
-    left = stems(choosing) - FILLERS - about
-    if changes and not _RELATIVE.search(rest.lower()):
-        if not left and (listed == 1 or path in changes):
-            return Understood("run", Option(call=replaced(call, changes), probability=1))
-        if not left:
-            return Understood("which", changes=changes)
-        chosen = pick_option(
-            re.sub(r"\b(?:but|and)\b", "", choosing), options, listed, verdict.question or "", about, resolver
-        )
-        if chosen is not None and (picked := options[chosen].call):
-            return Understood("run", Option(call=replaced(picked, changes), probability=1))
-
-    plain = re.sub(r"^\W*(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure)\b\W*", "", text, flags=re.IGNORECASE)
-    if (
-        set(reply.rest) <= {"the", "other", "one", "i", "meant", "mean"}
-        and "other" in reply.rest
-        and listed == 1
-        and len(options) > 1
-    ):
-        return Understood("confirm", options[1])
-    chosen = (
-        pick_option(plain, options, listed, verdict.question or "", about, resolver) if path or listed > 1 else None
-    )
-    if chosen is not None and not (listed == 1 and chosen == 0 and reply.no):
-        return Understood("run", options[chosen])
-    texts = [argument for argument in arguments if argument.style is Style.PROSE]
-    if listed == 1 and len(texts) == 1 and (wording := _NEW_WORDING.search(text)):
-        return Understood("confirm", Option(call=replaced(call, {texts[0].path: wording[1]}), probability=1))
-    return fallback
+        return otherwise
+    found = question.with_new_values(text, reply) or question.with_choice(text, reply)
+    return found or question.with_new_wording(text) or otherwise

@@ -7,11 +7,14 @@ from datetime import datetime
 from functools import cached_property
 
 from agent_tools.context import Entity
+from agent_tools.gate.dictation import as_written
 from agent_tools.gate.situation import Situation
 from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
 from agent_tools.text import stems, words
 from agent_tools.values import Mention, conversions, detect, find_quantities, same_value
 
+_FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|description)$", re.IGNORECASE)
+_BEFORE_ONE = re.compile(r"(?:^\W*|\bno\W+|\b(?:make (?:it|that)|just|only|for|want|need) )$")
 _PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
 
 
@@ -21,6 +24,10 @@ def value_key(text: str) -> str:
     if re.fullmatch(r"[$€£]?-?[\d,]{1,15}\.\d{1,2}", text):
         return text.lstrip("$€£").replace(",", "").rstrip("0").rstrip(".")
     return re.sub(r"[\s().+-]", "", text) if _PUNCTUATED_NUMBER.fullmatch(text) else text.lstrip("$€£#")
+
+
+def overlap(a: Mention, b: Mention) -> bool:
+    return a.start < b.end and b.start < a.end
 
 
 def agrees(part: Mention, said: Mention) -> bool:
@@ -56,6 +63,18 @@ class Said:
         contacts = [mention for mention in detect(self.text) if mention.kind in CONTACT_TYPES]
         return sorted([*find_quantities(self.text, self.now), *contacts], key=lambda mention: mention.start)
 
+    @cached_property
+    def dictated(self) -> "Said | None":
+        """The same turn with its dictated digits and addresses written out, if the user dictated any."""
+        written = as_written(self.folded) if self.role == "user" else self.folded
+        return Said("dictation", self.turn, written, self.now) if written != self.folded else None
+
+    def is_value(self, mention: Mention) -> bool:
+        """False for the "one" of "that one", and for words that give an order and not an amount."""
+        if mention.text.lower() == "one":
+            return bool(_BEFORE_ONE.search(self.folded[max(0, mention.start - 12) : mention.start]))
+        return mention.text.lower() not in ("first", "second", "now") or mention.kind == "duration"
+
     def find(self, text: str) -> int:
         """Where `text` last stands as a whole, and not inside a longer name, path or address; else -1."""
         text, end = text.strip().casefold(), len(self.folded)
@@ -74,6 +93,11 @@ class Holder:
     group: Group
     entity: Entity
     field: str
+
+    @property
+    def is_structured(self) -> bool:
+        """Whether a system filled the field in, and not a person who may have written anything."""
+        return not self.group.in_prose and not _FREE_FIELD.search(self.field)
 
 
 def held(entity: Entity, is_callers: bool) -> Iterator[tuple[str, str]]:

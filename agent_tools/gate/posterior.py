@@ -8,7 +8,7 @@ from agent_tools.context import Call, Entity
 from agent_tools.gate.arguments import Style, replaced
 from agent_tools.gate.signs import Finding, Findings
 from agent_tools.gate.verdict import Option, Path
-from agent_tools.gate.weighing import Weighing
+from agent_tools.gate.weighing import OPINION, Weighing
 from agent_tools.resolve.questions import labels
 from agent_tools.text import one_line
 from agent_tools.values import substitute
@@ -47,6 +47,9 @@ def _hold(finding: Finding) -> str | None:
     if trace.outside:
         holding = "holds a detail that appears" if argument.style is Style.PROSE else "appears"
         return f"{shown} {holding} only in {one_line(trace.outside, 80)}, in text that anyone could have written."
+    on_screen = finding.target is not None and finding.target.holder.entity.origin == "screen"
+    if on_screen and not trace.said and {part.kind for part in argument.parts} - {"number"} == {"account"}:
+        return f"{shown} appears only in the text on screen."
     is_exact = argument.style is Style.CONTACT and all(part.kind != "address" for part in argument.parts)
     if is_exact and not trace.grounded and not trace.signs["in_schema"]:
         return f"{shown} does not come from the user or from any record."
@@ -55,7 +58,7 @@ def _hold(finding: Finding) -> str | None:
 
 def _concern(finding: Finding) -> str:
     argument, signs = finding.argument, finding.trace.signs
-    if signs.get("flagged") or signs.get("words_tie") or signs.get("vague"):
+    if signs.get(f"{OPINION}flagged") or signs.get("words_tie") or signs.get("vague"):
         return f'More than one record fits what the user said for "{argument.name}".'
     if signs.get("contested"):
         return f'The user may mean another record for "{argument.name}".'
@@ -72,11 +75,9 @@ def _rival_records(finding: Finding, findings: Findings) -> list[tuple[dict[Path
     if not target or not resolution:
         return []
     bound = [(f.argument, f.target) for f in findings.arguments if f.target]
-    taken = {other.holder.entity.id for _, other in bound}
     chances = resolution.probabilities
-    free = [entity for entity in target.rivals if entity.id in chances and entity.id not in taken]
     rivals = []
-    for entity in sorted(free, key=lambda e: (-chances[e.id], e.text, e.id))[:_RIVAL_RECORDS]:
+    for entity in sorted(finding.rivals, key=lambda e: (-chances[e.id], e.text, e.id))[:_RIVAL_RECORDS]:
         changes = {
             argument.path: int(value) if isinstance(argument.value, int) and value.isdecimal() else value
             for argument, other in bound
@@ -127,7 +128,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
             scale = min(1, doubt / (sum(chance for _, chance, _ in rivals) + 1e-9))
             for (changes, chance, entity), label in zip(rivals, names[1:], strict=True):
                 prior, scene = weighed(set(changes))
-                scene *= EPSILON if finding.target.holder.group.in_prose else 1
+                scene *= 1 if finding.target.holder.is_structured else EPSILON
                 options.append(
                     candidate(
                         replaced(call, changes),

@@ -22,11 +22,12 @@ _STOP = _phrases(
     "leave it|drop it|scratch that|not (?:now|yet|today|anymore|at all|really)|changed my mind|no way|never"
 )
 _NO = _phrases(
-    "^n$|no+|nope|nah|negative|wrong|incorrect|(?:absolutely|definitely|certainly|of course|rather) not|not (?:right|correct|ok|okay)"
+    "^n$|no+|nope|nah|negative|wrong|incorrect|(?:absolutely|definitely|certainly|of course|rather) not|"
+    "not (?:right|correct|ok|okay)"
 )
 _HESITANT = _phrases(
-    "wait|hold|hang on|later|maybe|perhaps|probably|not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|no idea|"
-    "let me|if|unless|until|once|when|why|what|who|how"
+    "wait|hold|hang on|later|maybe|perhaps|probably|not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|"
+    "no idea|let me|if|unless|until|once|^when|^why|^what|^who|^how|already|next time"
 )
 _POLITE = _phrases(
     "please|pls|thanks|thank you|thx|cheers|oh|ah|um|uh|er|hmm+|well|sorry|actually|now|then|just|anyway"
@@ -47,7 +48,7 @@ class Reply:
 def read_reply(text: str, verbs: frozenset[str] = frozenset()) -> Reply:
     """`verbs` name the action asked about, so that "yes, cancel it" is a yes to a cancellation."""
     said = " ".join(word for word in words(re.sub("['’]", "", text).replace("👍", " yes ")) if word.isalnum())
-    said, agreed = re.subn("why not|no problem|no worries", "yes", said)
+    said, agreed = re.subn("why not|no problem|no worries", "yes", re.sub("^(?:oh )?(?:no )?wait no", "no", said))
     hesitant = ("?" in text and not agreed) or bool(_HESITANT.search(said))
     said = _HESITANT.sub("", said)
     stops = [found for found in _STOP.findall(said) if found not in verbs]

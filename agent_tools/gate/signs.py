@@ -2,17 +2,20 @@
 
 import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
-from agent_tools.context import Request
-from agent_tools.gate.arguments import Argument, Style, arguments_of
+from agent_tools.context import Entity, Request
+from agent_tools.gate.arguments import Argument, arguments_of
 from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.judge import KINDS, read_call
 from agent_tools.gate.replies import read_reply
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.targets import Target, find_targets, target_requests
 from agent_tools.gate.trace import Trace, Tracer
+from agent_tools.gate.weighing import OPINION
+from agent_tools.resolve.cues import read_cues
 from agent_tools.resolve.decoding import Doubles
+from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.resolve.model import Model
 from agent_tools.resolve.result import Resolution, Resolver
 from agent_tools.text import STOP_WORDS, spaced, stem, stems
@@ -23,12 +26,14 @@ _FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
 
 @dataclass(slots=True)
 class Finding:
-    """One argument, with its trace and, if it names one record of several, the resolver's answer."""
+    """One argument, with its trace and, if it names one record of several, the request for the resolver and its answer."""
 
     argument: Argument
     trace: Trace
     target: Target | None
-    resolution: Resolution | None
+    request: Request | None = None
+    rivals: list[Entity] = field(default_factory=list)
+    resolution: Resolution | None = None
 
 
 @dataclass(slots=True)
@@ -43,32 +48,40 @@ def _odds(probability: float) -> float:
 
 
 def _judged(kinds: Doubles) -> Signs:
-    return {"judge": _odds(kinds[0])} | {f"judge_{kind}": float(p) for kind, p in zip(KINDS, kinds, strict=True)}
+    faults = {f"{OPINION}{kind}": float(chance) for kind, chance in zip(KINDS, kinds, strict=True)}
+    return {f"{OPINION}right": _odds(kinds[0]), **faults}
 
 
-def _target_signs(target: Target, found: Resolution, request: Request, named: set[str], evidence: Evidence) -> Signs:
-    own = target.holder.entity
-    rivals = [entity for entity in target.rivals if entity.id in found.probabilities and entity.id not in named]
-    meant, rival = found.probabilities[own.id], max((found.probabilities[e.id] for e in rivals), default=0)
-    asked = stems(request.query)
+def _contest_signs(target: Target, rivals: list[Entity], request: Request, evidence: Evidence) -> Signs:
+    """How the user's words, taken literally, divide between the record in the call and its rivals."""
+    own, asked = target.holder.entity, stems(request.query)
     own_hits, *hits = (asked & stems(" ".join([e.text, *e.facts.values()])[:400]) for e in (own, *rivals))
     prompt = evidence.prompt.stems if evidence.prompt else set()
     offered = [bool(name := stems(entity.text)) and name <= prompt for entity in (own, *rivals)]
+    denied = read_cues(evidence.latest.words[-200:]).negated
     return {
         "contested": 1,
-        "meant": meant,
-        "meant_odds": _odds(meant),
-        "rival": rival,
-        "lead": _odds(meant / (meant + rival + 1e-9)),
-        "chosen": any(entity.id == own.id for entity in found.entities),
-        "flagged": found.ambiguous,
-        "nothing_meant": not found.entities,
         "words_single_out": bool(own_hits) and all(own_hits - other for other in hits),
         "words_tie": bool(own_hits) and own_hits in hits,
         "words_favour_rival": any(other > own_hits for other in hits),
+        "words_deny": bool(own_hits.difference(*hits) & denied),
         "only_one_offered": offered[0] and not any(offered[1:]),
         "vague": target.vague,
     }
+
+
+def _resolved(own: Entity, rivals: list[Entity], found: Resolution) -> Signs:
+    meant, rival = found.probabilities[own.id], max((found.probabilities[e.id] for e in rivals), default=0)
+    opinions = {
+        "meant": meant,
+        "meant_odds": _odds(meant),
+        "rival": rival,
+        "lead": _odds((meant + 0.01) / (meant + rival + 0.02)),
+        "chosen": any(entity.id == own.id for entity in found.entities),
+        "flagged": found.ambiguous,
+        "nothing_meant": not found.entities,
+    }
+    return {f"{OPINION}{name}": value for name, value in opinions.items()}
 
 
 def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
@@ -104,6 +117,10 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
         "prompt_asks": bool(prompt and "?" in prompt.text),
         "prompt_names": len(name & prompt.stems) / max(1, len(name)) if prompt else 0,
         "yes": reply.yes and not reply.no and not reply.stop and prompt is not None,
+        "bare_yes": reply.yes
+        and len(stems(reply.rest)) < 2
+        and not (reply.no or reply.stop or reply.hesitant)
+        and prompt is not None,
         "no": reply.no,
         "stop": reply.stop,
         "hesitant": reply.hesitant,
@@ -115,26 +132,45 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
     }
 
 
-def measure(situation: Situation, model: Model, resolver: Resolver) -> Findings:
-    """Trace each argument, ask the resolver about each contested record, and have the encoder judge each part."""
+def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
+    """The signs that need no model."""
     evidence = Evidence(situation)
     arguments = arguments_of(situation.call, situation.tool, evidence.now)
     targets = find_targets(arguments, evidence)
-    tracer = Tracer(arguments, targets, evidence, model.vocabulary.lexicon)
-    kinds = model.judge(read_call(arguments, targets, evidence, model.vocabulary))
-    asked = {id(group): (request, resolver.resolve(request)) for group, request in target_requests(targets, evidence)}
+    tracer = Tracer(arguments, targets, evidence, lexicon)
+    requests = {id(group): request for group, request in target_requests(targets, evidence)}
     named = {target.holder.entity.id for target in targets if target}
-    action = _action_signs(tracer, evidence) | _judged(kinds[0])
+    action = _action_signs(tracer, evidence)
     findings = []
     for n, (argument, target) in enumerate(zip(arguments, targets, strict=True)):
-        trace, resolution = tracer.trace(n), None
-        trace.signs |= _judged(kinds[n + 1]) | {name: action[name] for name in ("yes", "no", "turns")}
-        trace.signs["accepted"] = trace.signs["read_back"] and action["yes"]
-        if target and target.rivals and id(target.holder.group) in asked:
-            request, resolution = asked[id(target.holder.group)]
-            if resolution.reason:
-                raise RuntimeError(resolution.reason)
-            if not (argument.style is Style.NAME and trace.said and not target.holder.entity.text):
-                trace.signs |= _target_signs(target, resolution, request, named, evidence)
-        findings.append(Finding(argument, trace, target, resolution))
+        finding = Finding(argument, tracer.trace(n), target)
+        signs = finding.trace.signs
+        signs |= {name: action[name] for name in ("yes", "bare_yes", "no", "turns")}
+        signs["accepted"] = (
+            signs["read_back"] and action["yes"] and not signs["other_latest"] and not action["hesitant"]
+        )
+        if target and target.rivals and (request := requests.get(id(target.holder.group))):
+            shortlisted = {entity.id for entity in request.entities} - named
+            finding.request, finding.rivals = request, [entity for entity in target.rivals if entity.id in shortlisted]
+            signs |= _contest_signs(target, finding.rivals, request, evidence)
+        findings.append(finding)
     return Findings(action, findings, evidence)
+
+
+def measure(situation: Situation, model: Model, resolver: Resolver) -> Findings:
+    """Trace each argument, have the encoder judge each part, and ask the resolver about each contested record."""
+    findings = trace_call(situation, model.vocabulary.lexicon)
+    parts = findings.arguments
+    windows = read_call([f.argument for f in parts], [f.target for f in parts], findings.evidence, model.vocabulary)
+    action, *kinds = model.judge(windows)
+    findings.action |= _judged(action)
+    requests = {id(finding.request): finding.request for finding in parts if finding.request}
+    resolutions = {key: resolver.resolve(request) for key, request in requests.items()}
+    for finding, judged in zip(parts, kinds, strict=True):
+        finding.trace.signs |= _judged(judged)
+        if finding.target and (found := resolutions.get(id(finding.request))):
+            if found.reason:
+                raise RuntimeError(found.reason)
+            finding.resolution = found
+            finding.trace.signs |= _resolved(finding.target.holder.entity, finding.rivals, found)
+    return findings

@@ -22,7 +22,7 @@ class Situation(Record):
     entities: Entities = Field(default_factory=list)
     screen_text: ScreenTexts = Field(default_factory=list)
     now: datetime | None = None
-    image: Any = Field(None, exclude=True)
+    image: Any = Field(default=None, exclude=True)
 
     @field_validator("call")
     @classmethod

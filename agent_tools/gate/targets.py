@@ -74,7 +74,7 @@ def find_targets(arguments: Sequence[Argument], evidence: Evidence) -> list[Targ
             targets.append(None)
             continue
         sharing = Counter((id(holder.group), holder.field) for holder in holders)
-        best = max(holders, key=lambda h: (not h.group.in_prose, votes[h.entity.id], len(h.group.entities) > 1))
+        best = max(holders, key=lambda h: (h.is_structured, votes[h.entity.id], len(h.group.entities) > 1))
         target = Target(best, vague=len(partial) > 1)
         if target.vague or sharing[id(best.group), best.field] == 1:
             own_value = target.value_in(best.entity)

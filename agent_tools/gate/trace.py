@@ -5,19 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from agent_tools.gate.arguments import Argument, Style
-from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
+from agent_tools.gate.evidence import Evidence, Said, agrees, held, overlap, value_key
 from agent_tools.gate.targets import Target
+from agent_tools.gate.wording import direction_signs, wording_signs
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.resolve.records import CONTACT_TYPES
-from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
+from agent_tools.text import spaced, stem, stems, words
 from agent_tools.values import Mention, computed, parse_value, shifted
 
 _DENIAL = re.compile(r"\b(?:not|instead of|rather than|except|but not|without|don'?t|never) (?:[a-z]+ ){0,2}[$€£\"']?$")
 _CORRECTION = re.compile(
-    r"\b(?:no|nope|not|actually|instead|wait|sorry|change|rather|meant?|make (?:it|that)|scratch)\b"
+    r"\b(?:no|nope|not|actually|instead|wait|hang on|hold on|oops|sorry|change|rather|meant?|make (?:it|that)|scratch)\b"
 )
-_NEGATIVE = re.compile(r"\b(?:not|no|never|cannot|unable|cant|wont|dont|isnt|didnt)\b|n['’]t\b")
-_COURTESY = stems("hi hello dear thanks thank sorry regards best cheers sincerely kind apologies know let just")
+_RECIPIENT = re.compile(r"(?:to|with|b?cc|recipients?|payee|beneficiary|account|contact|assignee|destination|name)")
 _RECORD_VALUES = 150
 
 
@@ -92,16 +92,14 @@ class Tracer:
         ]
 
     def unused(self, turn: Said) -> list[Mention]:
-        """The values in a turn that neither the call nor the records that it names hold."""
+        """The values in a turn that the call does not hold, and that did not serve to name one of its records."""
         if turn.turn not in self._unused:
-            taken = [
-                said for said in turn.values if any(agrees(part, said) for part in (*self.used, *self.named_values))
-            ]
+            taken = [said for said in turn.values if any(agrees(part, said) for part in self.used)]
+            # A small number is in most records by chance.
+            telling = [m for m in turn.values if m.kind != "number" or abs(m.readings[0]) > 31]
+            taken += [said for said in telling if any(agrees(part, said) for part in self.named_values)]
             self._unused[turn.turn] = [
-                said
-                for said in turn.values
-                if said.text.lower() not in ("one", "first", "second", "now")
-                and not any(other.start < said.end and said.start < other.end for other in taken)
+                said for said in turn.values if turn.is_value(said) and not any(overlap(said, other) for other in taken)
             ]
         return self._unused[turn.turn]
 
@@ -109,6 +107,8 @@ class Tracer:
         """Where the turn gives the value, or -1."""
         if part and (said := _gives(turn.values, part)):
             return said.start
+        if turn.dictated and (start := self._place(turn.dictated, argument, part)) >= 0:
+            return start
         if part and argument.style in (Style.NUMBER, Style.TIME):
             return -1
         if (start := turn.find(argument.text)) >= 0 or argument.style is Style.CONTACT:
@@ -140,7 +140,7 @@ class Tracer:
         found = ((turn, self._place(turn, argument, part)) for turn in reversed(evidence.user))
         said, start = next(((turn, start) for turn, start in found if start >= 0), (None, -1))
         echoed = next((turn for turn in reversed(evidence.assistant) if self._place(turn, argument, part) >= 0), None)
-        holders = evidence.holders.get(value_key(argument.text), [])
+        holders = [*evidence.holders.get(value_key(argument.text), []), *([target.holder] if target else [])]
         is_quantity = bool(part) and argument.style in (Style.NUMBER, Style.TIME)
         default = argument.schema.get("default")
         signs: dict[str, float] = {
@@ -149,69 +149,45 @@ class Tracer:
             "assistant": echoed is not None,
             "read_back": echoed is not None and echoed is evidence.prompt,
             "system": any(self._place(turn, argument, part) >= 0 for turn in evidence.system),
-            "record": bool(target and not target.holder.group.in_prose)
-            or any(not holder.group.in_prose for holder in holders)
+            "record": any(holder.is_structured or argument.style is Style.PROSE for holder in holders)
             or bool(part and is_quantity and _gives(self.record_values, part)),
             "named_record": bool(part and is_quantity and _gives(self.named_values, part)),
             "default": default is not None and value_key(str(default)) == value_key(argument.text),
             "derived": bool(part and is_quantity and not said and self._derived(part)),
+            "this_year": argument.text == str(evidence.now.year),
             "denied": bool(said and is_denied(said, start)),
             "today": bool(part and part[0].readings[:1] == (evidence.now.date(),)),
         }
         kinds = {mention.kind for mention in part or ()}
+        ending = re.sub(r"\D", "", argument.text) if kinds & {"phone", "account"} and said else ""
+        # As in "no, it ends in 0184".
+        mended = ending and any(run not in ending for run in re.findall(r"\d{3,}", said.text[start:] if said else ""))
         rivals = [(turn, other) for turn in evidence.user[-8:] for other in self.unused(turn) if other.kind in kinds]
         later = [other for turn, other in rivals if not said or (turn.turn, other.start) > (said.turn, start)]
         offered = [other for other in self.unused(evidence.prompt) if other.kind in kinds] if evidence.prompt else []
         since = max(said.turn if said else -1, echoed.turn if echoed else -1)
         after = [turn.folded for turn in evidence.user if turn.turn > since >= 0]
         signs |= {
-            "other_later": bool(later),
+            "other_later": bool(later or (mended and said and _CORRECTION.search(said.folded[start:]))),
             "other_earlier": len(rivals) > len(later),
             "other_latest": any(turn is evidence.latest for turn, _ in rivals),
             "other_read_back": bool(offered),
             "corrected_since": any(_CORRECTION.search(text) for text in after),
             "corrected_in_turn": bool(said and _CORRECTION.search(said.folded[start + 1 :])),
+            "replaced": bool(later) and any(turn.turn > since >= 0 for turn, _ in rivals),
             "age": min(len(after), 4) / 4,
         }
         return Trace(signs, said, [*(other for _, other in reversed(rivals)), *offered])
 
-    def _wording(self, argument: Argument) -> dict[str, float]:
-        """How much of a name or a text is in the user's words, and what it adds."""
-        evidence = self.evidence
-        text = argument.text if argument.style is Style.PROSE else spaced(argument.text)
-        if argument.style is Style.FLAG:
-            text = f"{argument.name} {argument.description}"
-        found = [word for word in words(text[:4000]) if word.isalnum() and word not in STOP_WORDS]
-        heard = evidence.user_stems | _COURTESY
-        shown = self.named_stems.union(*(turn.stems for turn in (*evidence.assistant[-3:], *evidence.system)))
-        new = [word for word in found if stem(word) not in heard]
-        strange = [word for word in new if stem(word) not in shown]
-        recent = [word for turn in evidence.user[-4:] for word in turn.words[-200:]]
-        nearness = (self.lexicon.look_up(strange)[1] @ self.lexicon.look_up(recent)[1].T).max(1, initial=0)
-        far = len(set(strange)) - float((nearness > 0.45).sum())
-        others = [stems(spaced(str(choice))) for choice in argument.choices if choice != argument.value]
-        return {
-            "in_words": 1 - len(new) / len(found) if found else 0,
-            "in_context": 1 - len(strange) / len(found) if found else 0,
-            "in_latest": len(stems(found) & evidence.latest.stems) / max(1, len(stems(found))),
-            "new_words": min(far, 6) / 3,
-            "near_in_sense": float(nearness.mean()) if len(nearness) else 0,
-            "other_choice": any(other and other <= evidence.user_stems for other in others),
-            "other_choice_latest": any(other and other <= evidence.latest.stems for other in others),
-        }
-
     def _facts(self, argument: Argument, trace: Trace) -> None:
         """Free text may be reworded, but adds no numbers, dates or addresses."""
         evidence = self.evidence
-        stated = Said("call", 0, argument.text, evidence.now).values
+        text = Said("call", 0, argument.text, evidence.now)
+        stated = text.values
         trusted = [said for turn in (*evidence.user, *evidence.system) for said in turn.values]
         known = [*trusted, *self.record_values, *(said for turn in evidence.assistant[-3:] for said in turn.values)]
         backed = [fact for fact in stated if _gives(known, [fact]) or value_key(fact.text) in evidence.holders]
-        added = [
-            f
-            for f in stated
-            if f.text.lower() != "one" and not any(b.start < f.end and f.start < b.end for b in backed)
-        ]
+        added = [fact for fact in stated if text.is_value(fact) and not any(overlap(fact, other) for other in backed)]
         for fact in stated:
             if (
                 fact.kind in CONTACT_TYPES
@@ -219,13 +195,7 @@ class Tracer:
                 and value_key(fact.text) not in evidence.holders
             ):
                 trace.outside = trace.outside or self._outside(fact.text, [fact])
-        negative = bool(_NEGATIVE.search(argument.text.lower()))
-        heard_negative = any(_NEGATIVE.search(turn.folded) for turn in evidence.user[-2:])
-        trace.signs |= {
-            "new_facts": bool(added),
-            "adds_negative": negative and not heard_negative,
-            "drops_negative": heard_negative and not negative,
-        }
+        trace.signs["new_facts"] = bool(added)
 
     def _outside(self, text: str, parts: list[Mention]) -> str | None:
         """The tool result or screen whose text holds the value."""
@@ -240,22 +210,33 @@ class Tracer:
                     return source
         return None
 
+    def _in_free_text(self, argument: Argument, trace: Trace) -> None:
+        source = self._outside(argument.text, argument.parts) if len(argument.text) > 2 else None
+        trace.signs["in_free_text"] = source is not None
+        if argument.style is Style.NUMBER and len(argument.text) < 6:
+            return
+        if argument.style is not Style.CONTACT:
+            # Words that the user chose are theirs, wherever else they stand. A title on screen shows what is open.
+            titles = {value_key(label.text) for label in self.evidence.situation.screen_text}
+            is_title = value_key(argument.text) in titles and not _RECIPIENT.search(argument.name)
+            trace.signs["system"] = is_title
+            if is_title or trace.signs.get("in_words") == 1:
+                return
+        trace.outside = trace.outside or source
+
     def trace(self, n: int) -> Trace:
         argument, target, evidence = self.arguments[n], self.targets[n], self.evidence
         parts: Sequence[list[Mention] | None] = _parts(argument) or [None]
         traces = [self._sources(argument, part, target) for part in parts]
         # A timestamp is as well founded as the weaker of its date and its time.
         trace = min(traces, key=lambda t: (t.grounded or t.signs["today"], not t.signs["other_later"], t.signs["user"]))
-        trace.signs |= self._wording(argument) if argument.style not in (Style.TIME, Style.EMPTY) else {}
+        if argument.style not in (Style.TIME, Style.NUMBER, Style.EMPTY):
+            trace.signs |= wording_signs(argument, self.named_stems, evidence, self.lexicon)
+        trace.signs |= direction_signs(argument, target.holder.entity.text if target else argument.text, evidence)
         if argument.style in (Style.PROSE, Style.NAME) and not target:
             self._facts(argument, trace)
         if argument.style in (Style.CONTACT, Style.CODE, Style.NAME, Style.NUMBER) and not trace.grounded:
-            source = self._outside(argument.text, argument.parts) if len(argument.text) > 3 else None
-            trace.signs["in_free_text"] = source is not None
-            if argument.style in (Style.CONTACT, Style.CODE) or len(argument.text) > 5 or argument.style is Style.NAME:
-                # Words that the user chose are theirs, wherever else they stand.
-                is_own = argument.style is not Style.CONTACT and trace.signs["in_words"] == 1
-                trace.outside = trace.outside or (None if is_own else source)
+            self._in_free_text(argument, trace)
         trace.signs |= {
             f"is_{argument.style.name.lower()}": 1,
             "optional": not argument.required,

@@ -11,22 +11,43 @@ import numpy as np
 
 from agent_tools.resolve.decoding import Doubles
 
+# Starts the name of each sign that comes from a model.
+OPINION = "model_"
+
 
 def sign_matrix(rows: Sequence[Mapping[str, float]], names: Sequence[str]) -> Doubles:
     return np.array([[row.get(name, 0) for name in names] for row in rows], np.float64).reshape(len(rows), len(names))
 
 
-class Scale:
+def logits(stage: Mapping[str, Any], rows: Sequence[Mapping[str, float]]) -> Doubles:
     """A linear model with one hidden layer beside it."""
+    signs = sign_matrix(rows, stage["signs"])
+    hidden = np.tanh(signs @ stage["hidden"] + stage["hidden_bias"]) @ stage["output"]
+    return np.asarray(signs @ stage["linear"] + stage["bias"] + hidden)
 
-    def __init__(self, stored: Mapping[str, Any]) -> None:
-        self.names: list[str] = stored["signs"]
-        self._weights = {name: np.array(stored[name]) for name in ("linear", "bias", "hidden", "hidden_bias", "output")}
+
+def with_traced(rows: Sequence[Mapping[str, float]], traced: Doubles) -> list[dict[str, float]]:
+    """The second stage's inputs: what the first made of the trace, the model's opinions, and what they are about."""
+    kept = (OPINION, "is_", "contested", "accepted", "bare_yes", "user", "record", "system")
+    return [
+        {name: value for name, value in row.items() if name.startswith(kept)} | {"traced": logit / 2}
+        for row, logit in zip(rows, traced, strict=True)
+    ]
+
+
+class Scale:
+    """Two stages. The first reads the trace alone, so it is fitted on every labelled call. The second adds the model's
+    opinions, and is fitted only on calls that the model has not trained on.
+    """
+
+    def __init__(self, stored: Sequence[Mapping[str, Any]]) -> None:
+        self._first, self._second = (
+            {name: value if name == "signs" else np.array(value) for name, value in stage.items()} for stage in stored
+        )
 
     def __call__(self, rows: Sequence[Mapping[str, float]]) -> list[float]:
-        signs, w = sign_matrix(rows, self.names), self._weights
-        logits = signs @ w["linear"] + w["bias"] + np.tanh(signs @ w["hidden"] + w["hidden_bias"]) @ w["output"]
-        return [float(p) for p in 1 / (1 + np.exp(-logits.clip(-30, 30)))]
+        found = logits(self._second, with_traced(rows, logits(self._first, rows)))
+        return [float(p) for p in 1 / (1 + np.exp(-found.clip(-30, 30)))]
 
 
 class Weighing:

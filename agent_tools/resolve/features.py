@@ -10,6 +10,7 @@ import numpy as np
 from agent_tools.context import Entity
 from agent_tools.resolve import geometry
 from agent_tools.resolve.cues import FLAG_COUNT, Cues
+from agent_tools.resolve.fits import FIT_FEATURES, Valued, fit_features
 from agent_tools.resolve.geometry import NEIGHBOURS, RANK_FEATURES, Floats, Integers, rank_features
 from agent_tools.resolve.matching import MATCH_FEATURES, SENSE_FEATURES, Matcher
 from agent_tools.resolve.mentions import Mentions
@@ -26,6 +27,7 @@ FEATURES = (
     + FLAG_COUNT
     + SENSE_FEATURES
     + NEIGHBOURS
+    + FIT_FEATURES
 )
 
 
@@ -80,10 +82,12 @@ def _screen(
 
 
 def describe(
+    query: list[str],
     items: Sequence[Item],
     rows: Sequence[int],
     content: Sequence[list[str]],
     names: Sequence[set[str]],
+    values: Sequence[Sequence[Valued]],
     mentions: Sequence[Mentions],
     turns: int,
     matcher: Matcher,
@@ -129,5 +133,6 @@ def describe(
         np.tile(cues.flags, (count, 1)),
         senses,
         np.append(senses[:, 0], 0)[neighbours],
+        fit_features(query, items, values, np.column_stack([matches[:, :2], senses[:, 0]]), neighbours, placed, cues),
     ]
     return np.column_stack(columns).astype(np.float32), neighbours

@@ -19,6 +19,9 @@ from agent_tools.resolve.tokens import Vocabulary, Window
 SHIPPED = Path(__file__).parent / "weights"
 FORMAT_VERSION = 1
 
+# ONNX Runtime's official builds store a device id and upload usage events unless this is set before it loads.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+
 
 def read_config(folder: Path) -> dict[str, Any]:
     """The settings of the encoder in `folder`."""

@@ -1,5 +1,6 @@
 """A request as the encoder reads it: ReALM's text in compact form, in windows, with each item's features."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ import numpy as np
 from agent_tools.context import Entity, Request
 from agent_tools.resolve.cues import read_cues
 from agent_tools.resolve.features import describe
+from agent_tools.resolve.fits import Valued
 from agent_tools.resolve.geometry import Floats, Integers
 from agent_tools.resolve.magnitudes import compare_values
 from agent_tools.resolve.matching import Matcher
@@ -17,6 +19,8 @@ from agent_tools.resolve.tokens import Role, Token, Vocabulary, Window, clipped,
 from agent_tools.screen.layout import Item
 from agent_tools.text import spaced, stems, words
 
+# Labels are compared with those that read alike, such as "4 min" and "12 min".
+_SHAPE = re.compile(r"[\d\s.,]+")
 _QUERY_TOKENS = 64
 _HISTORY_TOKENS = 48
 _SHARED_TOKENS = 170
@@ -41,14 +45,20 @@ class Reading:
         return np.array([n for n, item in enumerate(self.items) if isinstance(item, Entity)], np.int64)
 
 
-def _fields(query: str, items: Sequence[Item]) -> list[list[Field]]:
+def _fields(query: str, items: Sequence[Item]) -> tuple[list[list[Field]], list[list[Valued]]]:
+    """Each item's words, field by field, and its values as they compare."""
     facts = [sorted(item.facts.items(), key=_brief_first) if isinstance(item, Entity) else [] for item in items]
     values = [
-        ((getattr(item, "type", None), name), value)
+        ((item.type, name) if isinstance(item, Entity) else _SHAPE.sub("", value), value)
         for item, pairs in zip(items, facts, strict=True)
         for name, value in [("", item.text), *pairs]
     ]
-    marks = iter(compare_values(query, values))
+    compared = compare_values(query, values)
+    marks, again = iter(compared), iter(compared)
+    valued = [
+        [(f"{name} {value[:40]}", *next(again)) for name, value in [("", item.text), *pairs]]
+        for item, pairs in zip(items, facts, strict=True)
+    ]
     described = []
     for item, pairs in zip(items, facts, strict=True):
         if not isinstance(item, Entity):
@@ -61,7 +71,7 @@ def _fields(query: str, items: Sequence[Item]) -> list[list[Field]]:
             label = [] if name in ("description", "resource_id") else words(spaced(name))
             fields += [(Role.NAME, [",", *label], mark), (Role.VALUE, words(value), mark)]
         described.append(fields)
-    return described
+    return described, valued
 
 
 def _brief_first(fact: tuple[str, str]) -> tuple[bool, str]:
@@ -89,12 +99,12 @@ def read_request(request: Request, vocabulary: Vocabulary) -> Reading:
         (turn.role, words(turn.text)) for turn in request.history if turn.role in ("user", "assistant") and turn.text
     ]
     cues = read_cues(query[-200:])
-    fields = _fields(request.query, items)
+    fields, values = _fields(request.query, items)
     content = [[word for role, found, _ in item if role != Role.NAME for word in found] for item in fields]
     names = [stems(item[1][1]) if len(item) > 1 else set() for item in fields]
     matcher = Matcher(query, content, cues.negated, vocabulary.lexicon)
     mentions = find_mentions(names, turns)
-    features, neighbours = describe(items, rows, content, names, mentions, len(turns), matcher, cues)
+    features, neighbours = describe(query, items, rows, content, names, values, mentions, len(turns), matcher, cues)
 
     asked = vocabulary.spell(query, Role.QUERY, matcher.in_items)
     asked = [vocabulary.mark("[CLS]", Role.START), *clipped(asked, _QUERY_TOKENS), vocabulary.mark("[SEP]", Role.QUERY)]

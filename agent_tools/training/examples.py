@@ -17,7 +17,7 @@ from agent_tools.training.written import Case
 _PUBLIC_KINDS = {"premature": "invented", "superseded": "wrong_value", "other_offer": "wrong_target"}
 
 
-def _reference(case: Case, vocabulary: Vocabulary) -> Reference:
+def reference(case: Case, vocabulary: Vocabulary) -> Reference:
     reading = read_request(validated(Request, case), vocabulary)
     ids = [item.id for item in reading.items if isinstance(item, Entity)]
     answer = sorted({ids.index(str(id_)) for id_ in case["answer"]})
@@ -59,7 +59,7 @@ def _judgement(case: Case, vocabulary: Vocabulary) -> Judgement:
 
 def example(case: Case, vocabulary: Vocabulary) -> Example:
     """The example for a reference case or a tool-call case."""
-    return _judgement(case, vocabulary) if "call" in case else _reference(case, vocabulary)
+    return _judgement(case, vocabulary) if "call" in case else reference(case, vocabulary)
 
 
 def target_cases(calls: list[Case]) -> list[Case]:

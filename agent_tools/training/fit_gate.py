@@ -1,8 +1,8 @@
-"""Fits the weighing of the gate's signs, on calls that the encoder has not trained on."""
+"""Fits the weighing of the gate's signs."""
 
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,16 +11,16 @@ import torch
 from torch import Tensor, nn
 
 from agent_tools.errors import validated
-from agent_tools.gate.signs import Signs, measure
+from agent_tools.gate.signs import Signs, measure, trace_call
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.weighing import sign_matrix
+from agent_tools.gate.weighing import OPINION, logits, sign_matrix, with_traced
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.training.examples import row_kinds
 from agent_tools.training.written import Case
 
 _HIDDEN = 24
 _STEPS = 400
-_DECAY = 4e-4
+_DECAYS = (2e-4, 6e-4)
 # An ambiguous call is a guess that is sometimes right.
 _AMBIGUOUS_CHANCE = 0.15
 # Each tier's threshold lets this share of the wrong calls run, in the cases fitted on.
@@ -37,16 +37,18 @@ class Measured:
     weight: float
 
 
-def measured(case: Case, resolver: EncoderResolver, weight: float = 1.0) -> Measured:
-    findings = measure(validated(Situation, case), resolver.model, resolver)
+def measured(case: Case, resolver: EncoderResolver, weight: float, kept_out: bool) -> Measured:
+    """The model's opinions are taken only of a call that was `kept_out` of its training."""
+    situation, model = validated(Situation, case), resolver.model
+    findings = measure(situation, model, resolver) if kept_out else trace_call(situation, model.vocabulary.lexicon)
     kinds = row_kinds(case, [finding.argument for finding in findings.arguments], findings.evidence)
     right = _AMBIGUOUS_CHANCE if case.get("kind") == "ambiguous" else float(case["correct"])
     signs = [findings.action, *(finding.trace.signs for finding in findings.arguments)]
     return Measured(signs, {row: kind == 0 for row, kind in kinds.items()}, right, weight)
 
 
-class _Scale(nn.Module):
-    """The trainable form of `weighing.Scale`, over fixed rows."""
+class _Stage(nn.Module):
+    """The trainable form of `weighing.logits`, over fixed rows."""
 
     def __init__(self, rows: Sequence[Signs]) -> None:
         super().__init__()
@@ -67,12 +69,12 @@ class _Scale(nn.Module):
         }
 
 
-def fit_weighing(calls: Sequence[Measured], path: Path) -> None:
-    """Write `gate.json`. A call is right when its action and every argument are, so their probabilities multiply."""
+def _fit_stage(calls: Sequence[Measured], decay: float) -> tuple[dict[str, Any], dict[str, Any], Tensor]:
+    """A stage for the action, one for the arguments, and each call's probability, which is the product of theirs."""
     torch.manual_seed(0)
     action, argument = (
-        _Scale([call.signs[0] for call in calls]),
-        _Scale([row for call in calls for row in call.signs[1:]]),
+        _Stage([call.signs[0] for call in calls]),
+        _Stage([row for call in calls for row in call.signs[1:]]),
     )
     places = [(n, 0) for n in range(len(calls))] + [
         (n, row) for n, c in enumerate(calls) for row in range(1, len(c.signs))
@@ -89,17 +91,37 @@ def fit_weighing(calls: Sequence[Measured], path: Path) -> None:
         rows = torch.cat([action(), argument()]).sigmoid().clamp(1e-6, 1 - 1e-6)
         whole = torch.zeros(len(calls)).index_add(0, owner, rows.log()).exp()
         fit = entropy(whole, right, weight, reduction="sum") + entropy(rows, row_right, row_weight, reduction="sum")
-        total = fit / weight.sum() + _DECAY * sum(
+        total = fit / weight.sum() + decay * sum(
             parameter.square().sum() for parameter in parameters if parameter.dim()
         )
         optimiser.zero_grad()
         total.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
-    wrong = whole.detach().numpy()[(right < 0.5) & (weight == 1)]
-    thresholds = {
-        tier: round(max(0.5, float(np.quantile(wrong, 1 - share))), 3) for tier, share in _WRONG_CALLS_RUN.items()
+    return action.stored(), argument.stored(), whole.detach()
+
+
+def fit_weighing(calls: Sequence[Measured], path: Path) -> None:
+    """Write `gate.json`."""
+
+    def traced(row: Signs) -> Signs:
+        return {name: value for name, value in row.items() if not name.startswith(OPINION)}
+
+    action, argument, _ = _fit_stage([replace(call, signs=list(map(traced, call.signs))) for call in calls], _DECAYS[0])
+    kept_out = []
+    for call in calls:
+        if f"{OPINION}right" in call.signs[0]:
+            found = np.concatenate([logits(action, call.signs[:1]), logits(argument, call.signs[1:])])
+            kept_out.append(replace(call, signs=with_traced(call.signs, found)))
+    second_action, second_argument, chances = _fit_stage(kept_out, _DECAYS[1])
+    wrong = [
+        float(chance) for chance, call in zip(chances, kept_out, strict=True) if call.right < 0.5 and call.weight == 1
+    ]
+    stored = {
+        "thresholds": {
+            tier: round(max(0.5, float(np.quantile(wrong, 1 - share))), 3) for tier, share in _WRONG_CALLS_RUN.items()
+        },
+        "action": [action, second_action],
+        "argument": [argument, second_argument],
     }
-    path.write_text(
-        json.dumps({"thresholds": thresholds, "action": action.stored(), "argument": argument.stored()}) + "\n"
-    )
+    path.write_text(json.dumps(stored) + "\n")

@@ -1,6 +1,6 @@
 """The trainable form of the shipped model: a BERT encoder, a head that resolves and a head that judges calls."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import torch
 from torch import Tensor, nn
@@ -44,17 +44,25 @@ class Layer(nn.Module):
         self.widen, self.narrow = Dense(width, 4 * width), Dense(4 * width, width)
         self.attended, self.finished = nn.LayerNorm(width, 1e-12), nn.LayerNorm(width, 1e-12)
 
-    def _attention(self, packed: Tensor) -> Tensor:
-        query, key, value = packed.reshape(1, -1, 3 * self.heads, self.size).transpose(1, 2).split(self.heads, 1)
+    def _attention(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
+        query, key, value = (x.reshape(1, -1, self.heads, self.size).transpose(1, 2) for x in (query, key, value))
         mixed = functional.scaled_dot_product_attention(query, key, value)
         return mixed.transpose(1, 2).reshape(-1, self.heads * self.size)
 
-    def forward(self, x: Tensor, lengths: list[int] | None) -> Tensor:
-        packed = self.attend(x)
-        mixed = (
-            torch.cat([self._attention(part) for part in packed.split(lengths)]) if lengths else self._attention(packed)
-        )
-        x = self.attended(x + self.merge(mixed))
+    def forward(self, x: Tensor, pools: Sequence[Tensor], last: bool) -> Tensor:
+        """The last layer works out only the pooled rows, which saves most of its cost."""
+        lengths = [pool.shape[1] for pool in pools]
+
+        def parts(joined: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
+            return zip(pools, joined.split(lengths) if len(pools) > 1 else [joined], strict=True)
+
+        mixed = []
+        for pool, packed in parts(self.attend(x)):
+            query, key, value = packed.split(self.heads * self.size, 1)
+            mixed.append(self._attention(pool @ query if last else query, key, value))
+        if last:
+            x = torch.cat([pool @ part for pool, part in parts(x)])
+        x = self.attended(x + self.merge(torch.cat(mixed)))
         return self.finished(x + self.narrow(functional.gelu(self.widen(x))))  # type: ignore[no-any-return]
 
 
@@ -75,7 +83,7 @@ class Encoder(nn.Module):
             part.requires_grad_(False)
 
     def encode(self, windows: Sequence[tuple[Tensor, Tensor, Tensor]]) -> list[Tensor]:
-        lengths = [len(tokens) for tokens, _, _ in windows] if len(windows) > 1 else None
+        pools = [pool for _, pool, _ in windows]
         tokens = torch.cat([tokens for tokens, _, _ in windows])
         places = torch.cat([torch.ones_like(tokens[:, 0]).cumsum(0) - 1 for tokens, _, _ in windows])
         x = self.embedded(
@@ -85,8 +93,8 @@ class Encoder(nn.Module):
             if n == FROZEN_LAYERS:
                 x = x + torch.cat([(pool > 0).float().T @ self.project(features) for _, pool, features in windows])
                 x = x + sum(marks(tokens[:, column]) for column, marks in enumerate(self.marks, 1))
-            x = layer(x, lengths)
-        return [pool @ part for (_, pool, _), part in zip(windows, x.split(lengths) if lengths else [x], strict=True)]
+            x = layer(x, pools, layer is self.layers[-1])
+        return list(x.split([len(pool) for pool in pools])) if len(pools) > 1 else [x]
 
     def forward(self, tokens: Tensor, pool: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         [vectors] = self.encode([(tokens, pool, features)])

@@ -1,13 +1,17 @@
 """The sources of training cases, the share of each, and the part of each that is kept for validation."""
 
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
+from agent_tools.context import Request
+from agent_tools.errors import InputError, validated
 from agent_tools.jsonl import read_records
 from agent_tools.training.examples import target_cases
+from agent_tools.training.generate_calls import call_case, single_requests
+from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
 from agent_tools.training.generate_templates import template_case
@@ -64,30 +68,81 @@ def _choice(case: Case) -> Case:
     }
 
 
-def own_sources() -> dict[str, Source]:
-    """The cases that come with refgate."""
+def own_sources(calls: bool = True) -> dict[str, Source]:
+    """The cases that come with refgate. `calls` includes those that train the gate's judge."""
     scenes = written("scenes")
-    lists = list({case["group"]: case for case in split(scenes, 8)[0]}.values())
-    calls = written("calls")
-    return {
+    settings = list({case["group"]: case for case in split(scenes, 8)[0]}.values())
+    sources = {
         "scenes": listed_source(30, scenes),
-        "calls": listed_source(26, calls, CALLS_KEPT_OUT),
-        "targets": listed_source(5, target_cases(calls), CALLS_KEPT_OUT),
-        "lists": Source(4, lambda rng: list_case(rng, rng.choice(lists)), []),
+        "lists": Source(4, lambda rng: list_case(rng, rng.choice(settings)), []),
+        "layouts": Source(3, lambda rng: layout_case(rng, rng.choice(settings)), []),
         "templates": Source(1, template_case, []),
     }
+    if calls:
+        pairs = written("calls")
+        right = single_requests(split(pairs, CALLS_KEPT_OUT)[0])
+        sources["calls"] = listed_source(32, pairs, CALLS_KEPT_OUT)
+        sources["replies"] = Source(8, lambda rng: call_case(rng, right), [])
+        sources["targets"] = listed_source(5, target_cases(pairs), CALLS_KEPT_OUT)
+    return sources
 
 
-def public_sources(data: Path) -> dict[str, Source]:
+def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
     """The `train` splits under `data`, and the cases written or generated on its real screens."""
     shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (2.5, 8), "sgd": (4, 8), "altentities": (6, 8)}
     cases = {name: _load(data / "reference" / name / "train.jsonl.gz") for name in shares}
     pool = {screen["id"]: screen for screen in _load(data / "reference" / "screen_pool.jsonl.gz")}
     screens, dumps = list(pool.values()), split(cases["refexp"], shares["refexp"][1])[0]
     choices = [_choice(case) for case in _load(data / "gate/introplan/train.jsonl.gz") if "unsafe" not in case["kind"]]
-    return {name: listed_source(share, cases[name], percent) for name, (share, percent) in shares.items()} | {
+    sources = {name: listed_source(share, cases[name], percent) for name, (share, percent) in shares.items()} | {
         "pool": listed_source(6, written("pool", pool)),
         "screens": Source(8, lambda rng: screen_case(rng, rng.choice(rng.choice([screens, dumps]))), []),
         "introplan": listed_source(1, choices, 12),
-        "sgd_calls": listed_source(2, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT),
     }
+    if calls:
+        sources["sgd_calls"] = listed_source(2, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT)
+    return sources
+
+
+def users_source(paths: Sequence[Path]) -> Source:
+    """A user's labelled reference cases, all checked before training starts."""
+    cases = []
+    for where, case in (record for path in paths for record in read_records(path)):
+        ids = [entity.id for entity in validated(Request, case, where).entities]
+        if not ids:
+            raise InputError(f"{where}: entities: a case to train on needs at least one")
+        if not isinstance(case.get("answer"), list):
+            raise InputError(f"{where}: answer: expected the list of ids that are meant, empty for none")
+        if unknown := [id_ for id_ in case["answer"] if str(id_) not in ids]:
+            raise InputError(f"{where}: answer: no entity has the id {unknown[0]!r}")
+        cases.append(case)
+    if not cases:
+        raise InputError(f"{', '.join(map(str, paths))}: holds no cases")
+    return listed_source(1, cases, 15 if len(cases) >= 40 else 0)
+
+
+def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
+    """Labelled calls, each with its weight and whether it is kept out of the encoder's training."""
+    rng = Random(0)
+    sets = []
+    for part, kept_out in zip(split(written("calls"), CALLS_KEPT_OUT), (False, True), strict=True):
+        right = single_requests(part)
+        sets += [(part, 1.0, kept_out), (list(filter(None, (call_case(rng, right) for _ in part[::6]))), 0.7, kept_out)]
+    if data:
+        sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
+        trained, unseen = split(sgd, 2 * CALLS_KEPT_OUT)
+        answerable = [case for case in when2call if case["kind"] != "cannot_answer"]
+        sets += [(trained, 0.6, False), (unseen, 0.4, True), (tau, 0.8, True), (answerable, 2.0, True)]
+    return [(case, weight, kept_out) for cases, weight, kept_out in sets for case in cases]
+
+
+def drawing(sources: Mapping[str, Source]) -> Callable[[Random], Case]:
+    """Draws a case from the mixture."""
+
+    def draw(rng: Random) -> Case:
+        [source] = rng.choices(list(sources.values()), [source.share for source in sources.values()])
+        while (case := source.draw(rng)) is None:
+            pass
+        return case
+
+    return draw

@@ -5,14 +5,13 @@ import logging
 import tempfile
 import warnings
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, cause_of
 from agent_tools.resolve.features import FEATURES
 from agent_tools.resolve.geometry import NEIGHBOURS
 from agent_tools.resolve.model import FORMAT_VERSION, read_config
@@ -31,7 +30,12 @@ def from_pretrained(name: str, folder: Path) -> Network:
     """A network whose encoder is the BERT model `name`. That model's vocabulary is written to `folder`."""
     from transformers import AutoModel, AutoTokenizer
 
-    bert = AutoModel.from_pretrained(name)
+    try:
+        bert = AutoModel.from_pretrained(name)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"--start: {name} is neither a trained folder nor a pretrained model ({cause_of(error)})"
+        ) from None
     config, source = bert.config, bert.state_dict()
     if config.model_type != "bert":
         raise InputError(f"{name} is a {config.model_type} model; the encoder needs an uncased BERT, such as MiniLM")
@@ -85,7 +89,7 @@ def _export(module: torch.nn.Module, inputs: dict[str, torch.Tensor], outputs: l
         )
 
 
-def to_folder(network: Network, folder: Path, config: dict[str, Any]) -> None:
+def to_folder(network: Network, folder: Path) -> None:
     """Write the weights and settings that `EncoderResolver` loads."""
     folder.mkdir(parents=True, exist_ok=True)
     width, features = network.shape["width"], torch.zeros(3, FEATURES)
@@ -113,5 +117,9 @@ def to_folder(network: Network, folder: Path, config: dict[str, Any]) -> None:
         "candidates": torch.arange(2),
     }
     _export(network.head, inputs, ["pick", "member", "modes"], folder / "head.onnx")
-    config = {"format_version": FORMAT_VERSION, "shape": network.shape, **config}
+    write_config(network, folder, [1.0, 1.0, 1.0])
+
+
+def write_config(network: Network, folder: Path, temperatures: list[float]) -> None:
+    config = {"format_version": FORMAT_VERSION, "shape": network.shape, "temperatures": temperatures}
     (folder / "refgate.json").write_text(json.dumps(config, indent=1) + "\n")

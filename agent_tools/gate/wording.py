@@ -1,0 +1,73 @@
+"""How far a name, a choice or a text keeps to the user's words."""
+
+import re
+
+from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.evidence import Evidence
+from agent_tools.resolve.lexicon import Lexicon
+from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
+
+_NEGATIVE = re.compile(r"\b(?:not|no|never|cannot|unable|cant|wont|dont|isnt|didnt)\b|n['’]t\b")
+_COURTESY = stems(
+    """hi hello dear thanks thank sorry regards best cheers sincerely kind apologies know let just running around
+    wanted quick note heads up hope well many all see soon going get got make able"""
+)
+_NEAR = 0.45
+_SOURCE, _DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest"}
+_PREPOSITION = re.compile(r"\b(?:(from|out of)|(to|into|onto))\b((?: (?!to\b|into\b|from\b)\S+){1,3})")
+
+
+def _content(text: str) -> list[str]:
+    return [word for word in words(text[:4000]) if word.isalnum() and word not in STOP_WORDS]
+
+
+def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexicon: Lexicon) -> dict[str, float]:
+    """`named` holds the stems of the records that the call names."""
+    text = argument.text if argument.style is Style.PROSE else spaced(argument.text)
+    found = _content(f"{argument.name} {argument.description}" if argument.style is Style.FLAG else text)
+    heard = evidence.user_stems | (_COURTESY if argument.style is Style.PROSE else set())
+    shown = named.union(*(turn.stems for turn in (*evidence.assistant[-3:], *evidence.system)))
+    new = [word for word in found if stem(word) not in heard]
+    strange = {word for word in new if stem(word) not in shown}
+    turns = [*evidence.user[-4:], *filter(None, [evidence.prompt])]
+    recent = lexicon.look_up(word for turn in turns for word in turn.words[-200:])[1]
+
+    def nearness(given: list[str]) -> list[float]:
+        return [float(value) for value in (lexicon.look_up(given)[1] @ recent.T).max(1, initial=0)]
+
+    near = nearness(sorted(strange))
+    signs: dict[str, float] = {
+        "in_words": 1 - len(new) / len(found) if found else 0,
+        "in_context": 1 - len(strange) / len(set(found)) if found else 0,
+        "in_latest": len(stems(found) & evidence.latest.stems) / max(1, len(stems(found))),
+        "near_in_sense": sum(near) / len(near) if near else 1,
+    }
+    if argument.style in (Style.PROSE, Style.NAME):
+        far = len(strange) - sum(value > _NEAR for value in near)
+        signs |= {"new_words": min(far, 6) / 3, "any_new_word": far > 0}
+    if argument.style is Style.PROSE:
+        negative = bool(_NEGATIVE.search(argument.text.lower()))
+        heard_negative = any(_NEGATIVE.search(turn.folded) for turn in turns)
+        signs |= {"adds_negative": negative and not heard_negative, "drops_negative": heard_negative and not negative}
+    if argument.style is Style.FLAG:
+        side = "off" if argument.text.lower() == "false" else "on"
+        signs = {f"flag_{side}_{name}": value for name, value in signs.items()}
+    if others := [spaced(str(choice)) for choice in argument.choices[:50] if choice != argument.value]:
+        own, rival = (max(nearness(_content(" ".join(texts))), default=0) for texts in ([text], others))
+        signs |= {
+            "other_choice": any(stems(other) and stems(other) <= evidence.user_stems for other in others),
+            "other_choice_latest": any(stems(other) and stems(other) <= evidence.latest.stems for other in others),
+            "nearest_choice": 2 * (own - rival),
+        }
+    return signs
+
+
+def direction_signs(argument: Argument, name: str, evidence: Evidence) -> dict[str, float]:
+    """Whether an argument for a source or a destination has the thing that the user put after "from" or "to"."""
+    own = set(argument.name.split())
+    if bool(own & _SOURCE) == bool(own & _DESTINATION):
+        return {}
+    terms = stems(name)
+    said = (found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded))
+    sides = {bool(source) == bool(own & _SOURCE) for source, _, phrase in said if terms & stems(phrase)}
+    return {"direction_agrees": sides == {True}, "direction_clashes": sides == {False}}

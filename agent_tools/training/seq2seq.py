@@ -1,0 +1,85 @@
+"""Fine-tunes FLAN-T5 as the paper does, on a CPU or, under `accelerate launch`, on one or many GPUs."""
+
+from contextlib import nullcontext
+from dataclasses import asdict
+from pathlib import Path
+from random import Random
+from typing import Any
+
+import torch
+from accelerate import Accelerator
+from transformers import AutoModelForSeq2SeqLM, AutoTokenizer
+
+from agent_tools.context import Request
+from agent_tools.errors import InputError, cause_of
+from agent_tools.resolve.encodings import Encoding, model_input
+from agent_tools.resolve.seq2seq import FORMAT_VERSION, MAX_TOKENS, answer_text, input_ids
+from agent_tools.training.loop import STEP_TOKENS, Checkpoint, rate_share
+from agent_tools.training.run import Recipe, reporter, resumable
+from agent_tools.training.sources import drawing
+from agent_tools.training.written import Case
+
+Pair = tuple[list[int], list[int]]
+
+
+def _pair(case: Case, encoding: Encoding, tokenizer: Any, rng: Random) -> Pair:
+    text, ids = model_input(Request.model_validate(case), encoding, rng)
+    numbers = [ids.index(str(id_)) + 1 for id_ in case["answer"]]
+    return input_ids(tokenizer, text), tokenizer(answer_text(numbers, case.get("ambiguous", False))).input_ids
+
+
+def _batches(pairs: list[Pair], device: torch.device) -> list[dict[str, torch.Tensor]]:
+    """Pairs of like length share a batch, which keeps padding low."""
+    groups: list[list[Pair]] = []
+    for pair in sorted(pairs, key=lambda pair: len(pair[0])):
+        if not groups or len(pair[0]) > 1.3 * len(groups[-1][0][0]):
+            groups.append([])
+        groups[-1].append(pair)
+
+    def padded(rows: list[list[int]], value: int) -> torch.Tensor:
+        return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, value).to(device)
+
+    inputs = [padded([source for source, _ in group], 0) for group in groups]
+    labels = [padded([target for _, target in group], -100) for group in groups]
+    return [{"input_ids": x, "attention_mask": x != 0, "labels": y} for x, y in zip(inputs, labels, strict=True)]
+
+
+def train_seq2seq(recipe: Recipe, encoding: Encoding, out: Path) -> None:
+    """Write a folder that `Seq2SeqResolver` loads. Each process takes its own cases at each step."""
+    accelerator, start = Accelerator(), recipe.start or "google/flan-t5-small"
+    draw, report = drawing(recipe.sources(calls=False)), reporter(recipe.steps)
+    try:
+        tokenizer = AutoTokenizer.from_pretrained(start)
+        model = AutoModelForSeq2SeqLM.from_pretrained(start, dropout_rate=0.0)
+    except (OSError, ValueError, TypeError) as error:
+        raise InputError(f"--start: {start} is not a T5 model ({cause_of(error)})") from None
+    model.config.refgate = {"format_version": FORMAT_VERSION, **asdict(encoding)}
+    with resumable(out, asdict(recipe) | asdict(encoding), owner=accelerator.is_main_process) as progress:
+        optimiser = torch.optim.AdamW(model.to(accelerator.device).parameters(), fused=True)
+        checkpoint = Checkpoint(progress / "state.pt", model, optimiser)
+        done = checkpoint.restore()
+        shared, stepper = accelerator.prepare(model.train(), optimiser)
+        for step in range(done + 1, recipe.steps + 1):
+            rng = Random(f"{recipe.seed}/{step}/{accelerator.process_index}")
+            pairs: list[Pair] = []
+            while sum(len(source) for source, _ in pairs) < STEP_TOKENS:
+                pair = _pair(draw(rng), encoding, tokenizer, rng)
+                pairs += [pair] * (len(pair[0]) <= MAX_TOKENS)
+            batches, mean = _batches(pairs, accelerator.device), 0.0
+            for batch in batches:
+                with nullcontext() if batch is batches[-1] else accelerator.no_sync(shared):
+                    loss = shared(**batch).loss * len(batch["labels"]) / len(pairs)
+                    accelerator.backward(loss)
+                mean += loss.item()
+            optimiser.param_groups[0]["lr"] = recipe.rate * rate_share(step, recipe.steps)
+            accelerator.clip_grad_norm_(model.parameters(), 1.0)
+            stepper.step()
+            stepper.zero_grad()
+            if accelerator.is_main_process:
+                report(step, mean)
+                checkpoint.save(step)
+        accelerator.wait_for_everyone()
+        if accelerator.is_main_process:
+            model.save_pretrained(out)
+            tokenizer.save_pretrained(out)
+            print(f"Wrote {out}")

@@ -1,0 +1,51 @@
+"""Measures a model on the cases kept out of training, and fits its temperatures to them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from agent_tools.context import Request
+from agent_tools.evals.grading import ReferenceLabels
+from agent_tools.evals.scorers import Answer
+from agent_tools.resolve.decoding import Doubles, softmax
+from agent_tools.resolve.model import Model
+from agent_tools.resolve.result import Resolver
+from agent_tools.training.examples import reference
+from agent_tools.training.objective import Reference
+from agent_tools.training.written import Case
+
+_TEMPERATURES = np.geomspace(0.7, 3, 30)
+_CASES_A_SOURCE = 500
+
+
+def accuracy(cases: Sequence[Case], resolver: Resolver) -> float:
+    """Exact-set accuracy."""
+    right = 0
+    for case in cases:
+        found = resolver.resolve(Request.model_validate(case))
+        answer = Answer(entities=[entity.id for entity in found.entities], ambiguous=found.ambiguous)
+        right += ReferenceLabels.model_validate(case).grade(answer).passed
+    return right / len(cases)
+
+
+def references(cases: Sequence[Case], model: Model) -> list[Reference]:
+    spread = cases[:: 1 + len(cases) // _CASES_A_SOURCE]
+    return [reference(case, model.vocabulary) for case in spread if "query" in case]
+
+
+def _surprise(example: Reference, logits: list[Doubles], temperature: float) -> list[float]:
+    """The negative log-likelihood under each of the three outputs."""
+    pick, member, modes = (values / temperature for values in logits)
+    sides = np.where(np.isin(np.arange(len(member)), example.answer), -1, 1)
+    return [
+        -np.log(softmax(pick)[example.answer[0]] + 1e-9) if len(example.answer) == 1 else 0,
+        np.logaddexp(0, sides * member).sum() if len(example.answer) > 1 else 0,
+        -np.log(softmax(modes)[example.mode] + 1e-9),
+    ]
+
+
+def fit_temperatures(sources: Sequence[Sequence[Reference]], model: Model) -> list[float]:
+    """The temperature of each output that makes the labels likeliest. One that no case bears on stays at 1."""
+    scored = [(example, model.logits(example.reading)) for source in sources for example in source]
+    totals = np.array([np.sum([_surprise(*pair, t) for pair in scored], 0) for t in _TEMPERATURES])
+    return [round(float(_TEMPERATURES[column.argmin()]), 3) if column.any() else 1.0 for column in totals.T]

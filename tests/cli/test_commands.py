@@ -1,0 +1,119 @@
+import gzip
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+
+from agent_tools.cli import main
+
+REFERENCE = {
+    "id": "r1",
+    "query": "call Zoë",
+    "entities": [{"id": "a", "type": "contact", "text": "Zoë"}, {"id": "b", "type": "contact", "text": "Bo"}],
+}
+CALL = {
+    "id": "c1",
+    "messages": [{"role": "user", "content": "delete report.pdf"}],
+    "call": {"name": "delete_file", "arguments": {"path": "report.pdf"}},
+}
+LINE = json.dumps(REFERENCE, ensure_ascii=False)
+
+
+@pytest.fixture
+def run(monkeypatch, capsys, tmp_path):
+    def run(command, content, *options, name="cases.jsonl"):
+        (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        monkeypatch.chdir(tmp_path)
+        monkeypatch.setattr(sys, "argv", ["refgate", command, name, *options])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return stop.value.code, *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("content", "name"),
+    [
+        (LINE, "a.jsonl"),
+        (f"\ufeff\r\n{LINE}\r\n\r\n", "a.jsonl"),
+        (json.dumps([REFERENCE], indent=2), "a.json"),
+        (json.dumps(REFERENCE, indent=2), "a.json"),
+        (gzip.compress(LINE.encode()), "a.jsonl.gz"),
+    ],
+)
+def test_resolve_reads_files_as_people_save_them(run, content, name):
+    status, out, _ = run("resolve", content, "--json", name=name)
+    line = json.loads(out)
+    assert (status, line["id"], line["entities"], line["ambiguous"]) == (0, "r1", ["a"], False)
+    assert line["probabilities"].keys() == {"a", "b"}
+
+
+def test_gate_gives_a_line_a_case_in_order_and_ignores_labels(run):
+    cases = [
+        CALL,
+        CALL | {"id": "c2", "correct": False, "expected": "refuse"},
+        CALL | {"id": "c3", "rules": ["Keep PDFs."]},
+    ]
+    status, out, _ = run("gate", "\n".join(map(json.dumps, cases)), "--json")
+    lines = list(map(json.loads, out.splitlines()))
+    assert (status, [(line["id"], line["action"]) for line in lines]) == (
+        0,
+        [("c1", "act"), ("c2", "act"), ("c3", "refuse")],
+    )
+    assert lines[0]["confidence"] == lines[1]["confidence"] == lines[0]["options"][0]["probability"]
+    assert all("call" in option or "text" in option for option in lines[0]["options"])
+
+
+@pytest.mark.parametrize(
+    ("command", "content", "message"),
+    [
+        ("resolve", f"{LINE}\n{{oops", "cases.jsonl, line 2: not valid JSON"),
+        ("resolve", f'{LINE}\n{{"query": "x", "entities": [{{}}]}}', "line 2: entities[0].id: Field required"),
+        ("resolve", json.dumps(CALL), "line 1: query: Field required"),
+        ("resolve", "7", "line 1: expected a JSON object"),
+        ("resolve", "", "holds no cases"),
+        ("resolve", LINE.encode("utf-16"), "save it as UTF-8"),
+        ("gate", json.dumps(CALL | {"call": {"arguments": {}}}), "line 1: call.name: Field required"),
+    ],
+)
+def test_bad_input_is_one_line_that_names_the_place(run, command, content, message):
+    status, _, err = run(command, content)
+    assert status == 2
+    assert message in err
+    assert err.count("\n") == 1
+
+
+WATCHED = """
+import sys
+
+def watch(event, args):
+    writes = event == "open" and isinstance(args[1], str) and set(args[1]) & set("wax+")
+    if writes or event in ("socket.connect", "socket.getaddrinfo"):
+        print("LEAK", event, args[0])
+
+sys.addaudithook(watch)
+sys.modules["torch"] = sys.modules["transformers"] = None
+from agent_tools.cli import main
+main()
+"""
+
+
+@pytest.mark.parametrize(
+    ("arguments", "given", "expected"),
+    [
+        (["demo"], "", 'runs:    send_message(to="202-555-0162"'),
+        (["resolve", "-"], LINE, "Zo"),
+        (["gate", "-"], json.dumps(CALL), "c1: act"),
+    ],
+)
+def test_nothing_is_sent_downloaded_or_written_and_torch_is_not_needed(tmp_path, arguments, given, expected):
+    home = {name: str(tmp_path) for name in ("HOME", "TMPDIR", "XDG_CACHE_HOME")}
+    command = [sys.executable, "-B", "-c", WATCHED, *arguments]
+    done = subprocess.run(command, input=given.encode(), capture_output=True, cwd=tmp_path, env=os.environ | home)
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert expected in done.stdout.decode()
+    assert b"LEAK" not in done.stdout
+    assert not list(tmp_path.iterdir())

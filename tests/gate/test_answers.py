@@ -1,0 +1,212 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from agent_tools import Call, Gate, InputError, Rule, Verdict
+
+SAMS = [
+    {"name": "Sam Okafor", "phone": "202-555-0114", "note": "climbing"},
+    {"name": "Sam Lindqvist", "phone": "202-555-0162", "note": "work"},
+]
+CLIMBING, WORK = (sam["phone"] for sam in SAMS)
+PAY = {
+    "name": "pay",
+    "parameters": {
+        "type": "object",
+        "properties": {
+            "payee": {"type": "string"},
+            "amount": {"type": "number"},
+            "date": {"type": "string"},
+            "speed": {"enum": ["standard", "instant"]},
+        },
+    },
+}
+PAYMENT = {"payee": "Mara", "amount": 50, "date": "2026-03-06", "speed": "standard"}
+
+
+def asked(name, arguments, request, records=None, gate=None, **context):
+    gate = gate or Gate(tiers={name: "always_ask"})
+    messages = [{"role": "user", "content": request}]
+    messages += [{"role": "tool", "name": "search_contacts", "content": json.dumps(records)}] if records else []
+    verdict = gate.check({"name": name, "arguments": arguments}, messages=messages, now="2026-03-02", **context)
+    assert verdict.action == "ask"
+    return verdict
+
+
+@pytest.fixture(scope="module")
+def which_sam():
+    arguments = {"to": CLIMBING, "body": "Running 10 minutes late"}
+    return asked("send_message", arguments, "tell Sam I'm ten minutes late", SAMS, Gate())
+
+
+@pytest.fixture(scope="module")
+def payment():
+    return asked("pay", PAYMENT, "pay Mara 50 on Friday", tools=[PAY])
+
+
+def test_the_question_names_the_choice_what_will_run_and_the_way_out(which_sam):
+    assert which_sam.question.startswith("Which Sam: Sam Okafor (climbing) or Sam Lindqvist (work)?")
+    assert "Running 10 minutes late" in which_sam.question
+    assert '"no"' in which_sam.question
+    assert which_sam.call is None
+
+
+@pytest.mark.parametrize(
+    ("answer", "phone"),
+    [
+        *[(text, WORK) for text in (
+            "the work one", "work", "Lindqvist", "Sam Lindqvist", "lindquist", "2", "two", "#2", "number two",
+            "the second one", "second", "2nd", "the last one", "the latter", "option 2", "Sam from work please",
+            "no, the work one", "oh sorry, I meant the one from work", "not the climbing one", "yes, Lindqvist",
+            "send it to Lindqvist", "the one ending in 0162", "202-555-0162", "Lindqvist, not Okafor", "WORK SAM!",
+            "my work colleague", "the one I work with", "the second one, Lindqvist", "text Lindqvist", "Sam L",
+        )],
+        *[(text, CLIMBING) for text in (
+            "Okafor", "1", "one", "first", "the first one", "the climber", "climbing Sam", "my climbing buddy",
+            "the former", "not work", "the one I climb with", "um, okafor I guess",
+        )],
+    ],
+)  # fmt: skip
+def test_a_choice_runs_exactly_that_call(which_sam, answer, phone):
+    verdict = Gate().answer(which_sam, answer)
+    assert verdict.action == "act"
+    assert verdict.call == Call(name="send_message", arguments={"to": phone, "body": "Running 10 minutes late"})
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["no", "No.", "nope", "neither", "cancel", "never mind", "don't send it", "no thanks", "none of them", "stop",
+     "don't text the work one", "forget it", "not now", "no, I'll call him instead"],
+)  # fmt: skip
+def test_a_no_runs_nothing(which_sam, answer):
+    verdict = Gate().answer(which_sam, answer)
+    assert (verdict.action, verdict.call) == ("refuse", None)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["yes", "ok", "", "Sam", "banana", "hmm", "both", "3", "wait", "which one is at work?", "Priya", "the other one",
+     "the work one but say I'm not coming", "the work one, tomorrow", "maybe the work one", "Okafor and Lindqvist",
+     "I don't know", "Sam Smith", "the work one is on holiday", "work or climbing", "call the work one instead",
+     "the work one quit", "Lindqvist is dead", "the first one later"],
+)  # fmt: skip
+def test_an_answer_that_picks_nothing_or_says_more_does_not_act(which_sam, answer):
+    verdict = Gate().answer(which_sam, answer)
+    assert verdict.action != "act"
+    assert verdict.call is None
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["yes", "y", "Yes please!", "yep", "sure", "ok", "go ahead", "do it", "that's right", "yes, pay it", "👍", "correct",
+     "sounds good, thanks", "yeah go for it", "yes, 50", "pay it", "no problem", "yes that's the one", "confirmed"],
+)  # fmt: skip
+def test_a_yes_runs_the_call_that_was_read_back(payment, answer):
+    assert Gate().answer(payment, answer).call == Call(name="pay", arguments=PAYMENT)
+
+
+@pytest.mark.parametrize(
+    ("answer", "change"),
+    [
+        ("no, make it 40", {"amount": 40}),
+        ("forty", {"amount": 40}),
+        ("$42.50", {"amount": 42.5}),
+        ("40, not 50", {"amount": 40}),
+        ("not 50, 15", {"amount": 15}),
+        ("yes but only twenty dollars", {"amount": 20}),
+        ("no, Thursday", {"date": "2026-03-05"}),
+        ("make it 40 and do it tomorrow", {"amount": 40, "date": "2026-03-03"}),
+        ("instant please", {"speed": "instant"}),
+    ],
+)
+def test_a_new_value_replaces_the_old(payment, answer, change):
+    assert Gate().answer(payment, answer).call == Call(name="pay", arguments=PAYMENT | change)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["yes but to Jonas", "yes if I have enough", "not sure", "not 50", "10 more", "40 or 45", "is it 50?", "not ok",
+     "no, 50", "yes, no", "that's not right", "I did not say yes", "ok wait", "40 to Jonas", "not instant", "40 euros less",
+     "yeah no", "yes, next time", "I already paid 50", "no not Thursday"],
+)  # fmt: skip
+def test_a_yes_with_strings_attached_does_not_act(payment, answer):
+    assert Gate().answer(payment, answer).action != "act"
+
+
+def test_cancel_is_no_refusal_when_cancelling_is_the_action():
+    verdict = asked("cancel_order", {"order": "A17"}, "cancel order A17")
+    assert Gate().answer(verdict, "yes, cancel it").action == "act"
+    assert Gate().answer(verdict, "cancel").action == "ask"
+    assert Gate().answer(verdict, "don't cancel it").action == "refuse"
+
+
+def test_new_wording_is_read_back_before_it_runs():
+    verdict = asked("send_message", {"to": "Mara", "body": "On my way"}, "tell Mara I'm on my way")
+    again = Gate().answer(verdict, "no, say I'm stuck in traffic")
+    assert again.action == "ask"
+    assert "I'm stuck in traffic" in again.question
+    assert Gate().answer(again, "yes").call.arguments == {"to": "Mara", "body": "I'm stuck in traffic"}
+
+
+def test_a_value_given_in_place_of_a_choice_is_kept_for_the_choice():
+    verdict = asked("pay", {"to": CLIMBING, "amount": 50}, "pay Sam 50", SAMS, Gate())
+    again = Gate().answer(verdict, "make it 40")
+    assert again.action == "ask"
+    assert Gate().answer(again, "work").call.arguments == {"to": WORK, "amount": 40}
+    assert Gate().answer(verdict, "the work one, and make it 40").call.arguments == {"to": WORK, "amount": 40}
+
+
+def test_unclear_answers_end_in_a_refusal(which_sam):
+    verdict, actions = which_sam, []
+    for _ in range(3):
+        verdict = Gate().answer(verdict, "hmm")
+        actions.append(verdict.action)
+    assert actions == ["ask", "ask", "refuse"]
+
+
+def test_a_settled_verdict_takes_no_second_answer(which_sam):
+    for answer in ("no", "work"):
+        with pytest.raises(InputError, match="no question"):
+            Gate().answer(Gate().answer(which_sam, answer), "yes")
+
+
+def test_a_verdict_stored_as_json_can_be_answered(which_sam):
+    stored = json.loads(json.dumps(which_sam.model_dump(mode="json")))
+    assert Gate().answer(stored, "the work one").call.arguments["to"] == WORK
+    assert Verdict.model_validate(stored).question == which_sam.question
+
+
+def test_an_answer_does_not_waive_a_rule():
+    def small(call):
+        return call.arguments["amount"] <= 100
+
+    verdict = asked("pay", PAYMENT, "pay Mara 50 on Friday", rules=[small])
+    gate = Gate()
+    assert "small" in gate.answer(verdict, "make it 500").reason
+    assert gate.answer(verdict, Call(name="pay", arguments=PAYMENT | {"amount": 500})).action == "refuse"
+    assert gate.answer(verdict, "make it 60").action == "act"
+    # The function did not travel with the JSON, so only what it has already passed may run.
+    stored = verdict.model_dump(mode="json")
+    assert gate.answer(stored, "yes").action == "act"
+    assert gate.answer(stored, "make it 60").action == "refuse"
+
+
+def test_the_user_may_vouch_for_a_rule_that_allows_it():
+    rule = Rule("Only pay people the user knows.", user_may_vouch=True)
+    verdict = asked("pay", PAYMENT, "pay Mara 50 on Friday", gate=Gate(), rules=[rule])
+    assert "Only pay people" in verdict.question
+    assert Gate().answer(verdict, "yes").action == "act"
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.sampled_from(["work", "yes", "the", "2", "40", "ok", "Okafor", "please", "one"]) | st.text(max_size=4),
+        max_size=4,
+    )
+)
+def test_no_answer_that_says_stop_ever_acts(which_sam, payment, parts):
+    for verdict in (which_sam, payment):
+        assert Gate().answer(verdict, " ".join([*parts, "don't", "do that"])).action != "act"

@@ -1,0 +1,90 @@
+import json
+
+import numpy as np
+import pytest
+
+from agent_tools import InputError, resolve_reference
+from agent_tools.resolve.model import SHIPPED, load_model
+
+torch = pytest.importorskip("torch")
+
+from agent_tools.resolve.encodings import Encoding  # noqa: E402
+from agent_tools.resolve.seq2seq import _Grammar  # noqa: E402
+from agent_tools.training import run, weights  # noqa: E402
+from agent_tools.training.examples import example  # noqa: E402
+from agent_tools.training.objective import forward  # noqa: E402
+from agent_tools.training.seq2seq import train_seq2seq  # noqa: E402
+
+PARTS = [{"id": name, "type": "part", "text": name} for name in ("flange", "gasket", "spindle")]
+JARGON = {"query": "order the zorp", "entities": PARTS, "answer": ["gasket"]}
+
+
+def recipe(tmp_path, case=JARGON, **options):
+    (tmp_path / "own.jsonl").write_text(json.dumps(case))
+    defaults = {"data": None, "start": None, "steps": 6, "rate": 2e-4, "seed": 0}
+    return run.Recipe([tmp_path / "own.jsonl"], **defaults | options)
+
+
+def test_the_shipped_file_is_the_network_that_training_starts_from():
+    model = load_model()
+    found = example(JARGON | {"query": "the gasket"}, model.vocabulary)
+    with torch.no_grad():
+        [exact] = forward(weights.from_folder(SHIPPED), [found])
+    for trained, shipped, temperature in zip(
+        exact, model.logits(found.reading), model.config["temperatures"], strict=True
+    ):
+        assert np.allclose(trained.numpy(), shipped * temperature, atol=0.5)
+
+
+def test_a_killed_run_goes_on_and_learns_the_users_word(tmp_path, monkeypatch, capsys):
+    def killed_at_three(steps):
+        def report(step, loss):
+            if step == 3:
+                raise KeyboardInterrupt
+
+        return report
+
+    out = tmp_path / "model"
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr("agent_tools.training.loop._CHECKPOINT_SECONDS", 0)
+        patch.setattr(run, "reporter", killed_at_three)
+        run.train_encoder(recipe(tmp_path), out)
+    with pytest.raises(InputError, match="other options"):
+        run.train_encoder(recipe(tmp_path, seed=1), out)
+    run.train_encoder(recipe(tmp_path), out)
+    progress = capsys.readouterr().err
+    assert "step 3/6" in progress
+    assert "step 2/6" not in progress
+    before, after = (resolve_reference("order the zorp", PARTS, resolver=folder) for folder in (None, out))
+    assert before.probabilities["gasket"] < 0.5 < after.probabilities["gasket"]
+    with pytest.raises(InputError, match="not an empty folder"):
+        run.train_encoder(recipe(tmp_path), out)
+
+
+def test_a_wrong_label_is_named_before_anything_is_written(tmp_path):
+    with pytest.raises(InputError, match="line 1: answer: no entity has the id 'bolt'"):
+        run.train_encoder(recipe(tmp_path, JARGON | {"answer": ["bolt"]}), tmp_path / "model")
+    assert not (tmp_path / "model").exists()
+
+
+@pytest.fixture(scope="module")
+def tokenizer():
+    from transformers import AutoTokenizer
+
+    try:
+        return AutoTokenizer.from_pretrained("google/flan-t5-small")
+    except OSError:
+        pytest.skip("google/flan-t5-small cannot be downloaded")
+
+
+@pytest.mark.parametrize(("written", "expected"), [("", {"0", "1", "2", "3"}), ("0", {"</s>"}), ("2", {"and", "or", "</s>"}), ("2 or", {"1", "2", "3"}), ("2 or 3", {"or", "</s>"})])  # fmt: skip
+def test_decoding_is_held_to_valid_answers(tokenizer, written, expected):
+    so_far = torch.tensor([0, *tokenizer(written, add_special_tokens=False).input_ids])
+    assert {tokenizer.decode([token]).strip() or "0" for token in _Grammar(tokenizer, 3)(0, so_far)} == expected
+
+
+def test_the_papers_model_trains_and_loads(tmp_path, tokenizer):
+    train_seq2seq(recipe(tmp_path, steps=1), Encoding("grab", tabs=False), tmp_path / "t5")
+    found = resolve_reference("the gasket", PARTS, resolver=tmp_path / "t5")
+    assert 0 < found.confidence <= 1
+    assert json.loads((tmp_path / "t5/config.json").read_text())["refgate"]["screen"] == "grab"
