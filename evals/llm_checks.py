@@ -8,12 +8,11 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
+from agent_tools.context import Request
+from agent_tools.errors import InputError, MissingExtraError
 from agent_tools.evals.cases import CallInputs, Case, read_cases
 from agent_tools.evals.metrics import Share
 from agent_tools.evals.tables import Table, as_plain_text
-
-from agent_tools.context import Request
-from agent_tools.errors import InputError, MissingExtraError
 from agent_tools.gate.gate import Gate
 from agent_tools.llm import LLM, Answer, Inquiry, Question, Usage, load_llm
 from agent_tools.llm.prompts import fenced

@@ -4,12 +4,12 @@ import threading
 from pathlib import Path
 
 import pytest
-from agent_tools.evals.cases import read_cases
-from agent_tools.evals.llm_checks import AlwaysRight
 from typer.testing import CliRunner
 
 from agent_tools import Call, Gate, InputError, Rule
 from agent_tools.cli import app
+from agent_tools.evals.cases import read_cases
+from agent_tools.evals.llm_checks import AlwaysRight
 from agent_tools.gate.text_options import Task, option_prior, option_worlds, weigh_options
 
 ASSISTANT = Path(__file__).parents[3] / "shared/data/gate/assistant/dev.jsonl"
