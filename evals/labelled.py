@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Any
 
-from agent_tools.evals.cases import CallInputs, Case, ChoiceInputs, as_case
 from pydantic import StrictBool, StrictInt
 
 from agent_tools.context import Record
 from agent_tools.errors import InputError, validated
+from agent_tools.evals.cases import CallInputs, Case, ChoiceInputs, as_case
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome, Outcome
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from agent_tools.cli.options import AsJson, ResolverFolder, print_json
+from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, named_llm, print_json
 from agent_tools.cli.screen import DumpFormat, Picture, as_rows, save_picture
 from agent_tools.context import Request
 from agent_tools.errors import InputError, validated
@@ -39,6 +39,7 @@ def resolve(
     ],
     as_json: AsJson = False,
     resolver: ResolverFolder = None,
+    llm: LlmName = None,
     dump: Annotated[Path | None, typer.Option("--screen", help="Resolve one request on this screen.")] = None,
     format: DumpFormat = None,
     picture: Picture = None,
@@ -46,7 +47,7 @@ def resolve(
     """Say which entities each request means."""
     from agent_tools.evals.cases import read_cases
 
-    chosen = load_resolver(resolver)
+    chosen = load_resolver(resolver, named_llm(llm))
     if dump:
         screen = read_screen(dump, format=format)
         request = validated(Request, {"query": cases, "entities": screen.entities, "screen_text": screen.screen_text})

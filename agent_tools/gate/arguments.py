@@ -69,7 +69,7 @@ def _resolved(schema: Any, root: Mapping[str, Any]) -> Mapping[str, Any]:
         for step in str(schema.get("$ref", "#/")).split("/")[1:]:
             target = target.get(step) if isinstance(target, Mapping) else None
         schema = {**target, **schema} if isinstance(target, Mapping) else schema
-    return schema
+    return dict(schema)
 
 
 def _style(value: Any, name: str, schema: Mapping[str, Any], parts: list[Mention]) -> Style:

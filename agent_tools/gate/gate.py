@@ -5,20 +5,28 @@ import logging
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, get_args
 
 from agent_tools.context import Call, Entity, Message, ScreenText, Tool
 from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.gate.answers import Understood, understand
+from agent_tools.gate.calibration import Calibration, load_calibration, scorer_id
 from agent_tools.gate.decision import decide
+from agent_tools.gate.grounding import Scene
+from agent_tools.gate.picking import answer_choice
+from agent_tools.gate.planner import Planner
+from agent_tools.gate.planning import Choice
 from agent_tools.gate.posterior import Assessment, assess, candidate
 from agent_tools.gate.review import THRESHOLDS, Review
+from agent_tools.gate.review_log import ReviewLog
 from agent_tools.gate.rules import Rule, RuleLike, World, as_rules, exact_checks
 from agent_tools.gate.settling import ask_again, settle
 from agent_tools.gate.signs import measure
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import KeptRule, Pending, Verdict
+from agent_tools.gate.vision import Sight
 from agent_tools.gate.weighing import load_weighing
 from agent_tools.llm import LLMLike, Usage, load_llm
 from agent_tools.resolve.api import load_resolver
@@ -40,6 +48,8 @@ class Gate:
     `rules` apply to every check. `tiers` sets a tool's risk: "high" (the default), "medium" and "low" need less and
     less confidence; "always_ask" and "allow" ignore it. Rules bind at every tier. `resolver` picks among records.
     `llm` is a language model: it judges in place of the local scores, and checks safety and the rules in English.
+    `calibration` is a file that `refgate calibrate` wrote. With `always_ask`, every gated call is asked about, and
+    `log` names a file for the scores and answers. `sight` looks for objects in an `image`.
     """
 
     def __init__(
@@ -49,6 +59,10 @@ class Gate:
         resolver: Resolver | str | Path | None = None,
         rules: Iterable[RuleLike] | None = None,
         tiers: Mapping[str, Tier] | None = None,
+        calibration: Calibration | str | Path | None = None,
+        always_ask: bool = False,
+        log: str | Path | None = None,
+        sight: Sight | None = None,
     ) -> None:
         self.llm = None if llm is None else load_llm(llm)
         self.resolver = load_resolver(resolver, self.llm if resolver == "cascade" else None)
@@ -64,6 +78,16 @@ class Gate:
             )
         # The weighing is fitted to the shipped encoder, so that encoder judges whichever resolver picks records.
         self._encoder = EncoderResolver()
+        self.planner = Planner(resolver=self.resolver, llm=self.llm, sight=sight or Sight())
+        self.calibration = None if calibration is None else load_calibration(calibration, self.scorer)
+        if log is not None and not always_ask:
+            raise InputError("log: needs always_ask=True, since answers from only the doubtful calls are biased")
+        self.always_ask, self._log = always_ask, None if log is None else ReviewLog(log, self.scorer)
+
+    @cached_property
+    def scorer(self) -> str:
+        """Names what this gate scores with. A calibration holds for one scorer."""
+        return scorer_id(self._encoder, self.planner)
 
     def tier(self, situation: Situation) -> Tier:
         read_only = situation.tool is not None and situation.tool.read_only
@@ -104,9 +128,40 @@ class Gate:
             else:
                 assessment, threshold = review.assess(assessment, worlds, applying), THRESHOLDS.get(tier, math.inf)
             usage = review.usage
+        if tier != "allow" and not world.refusal:
+            if situation.image is not None:
+                self.planner.sight.ground(assessment, situation.image)
+            if self.always_ask:
+                if assessment.options[0].probability >= threshold:
+                    assessment.concern = "Every call is asked about."
+                threshold = math.inf
+            elif self.calibration:
+                threshold = self.calibration.thresholds.get(tier, threshold)
         if tier == "always_ask":
             assessment.concern = f"{situation.call.name} is always asked about."
         return _charged(decide(situation, assessment, worlds, every, threshold), usage)
+
+    def choose(
+        self,
+        request: str,
+        *,
+        options: Sequence[str] | None = None,
+        scene: Scene | Data | Sequence[str] | None = None,
+        rules: Iterable[RuleLike] | None = None,
+        history: Sequence[Message | Data] | None = None,
+        image: Any = None,
+        prior_logprobs: Sequence[float | None] | None = None,
+        none_index: int | None = None,
+    ) -> Verdict:
+        """Pick among `options` for `request`: to act, `choice` is the one. A function in `rules` gets an option's text.
+
+        `prior_logprobs` are a model's recorded choices, and `none_index` marks the option that means "not listed".
+        """
+        given = {"options": options, "scene": scene, "history": history, "image": image, "none_index": none_index}
+        choice = validated(Choice, {"request": request, "prior_logprobs": prior_logprobs, **given})
+        threshold = self.calibration.choice_threshold(prior_logprobs is not None) if self.calibration else None
+        every = [*self.rules, *(rule for rule in as_rules(rules) if rule not in self.rules)]
+        return self.planner.choose(choice, every, threshold=threshold, always_ask=self.always_ask)
 
     def _assess(self, situation: Situation, tier: Tier) -> tuple[Assessment, float]:
         """The local scores, and the confidence that they must reach."""
@@ -155,6 +210,11 @@ class Gate:
         A `Call` as the answer is one that the user approved or edited as it stands. Rules bind it all the same.
         """
         verdict = verdict if isinstance(verdict, Verdict) else validated(Verdict, verdict, "verdict")
+        if verdict.proposed is None:
+            settled, picked = answer_choice(verdict, answer, self.resolver)
+            if self._log and picked is not None:
+                self._log.add_choice(verdict, picked)
+            return settled
         if verdict.action != "ask" or not (pending := verdict.pending) or not (situation := pending.situation):
             raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
         if not isinstance(answer, str | Call):
@@ -178,11 +238,17 @@ class Gate:
             return world
 
         settled = settle(verdict, pending, str(answer), found, world_of)
+        if self._log and found.outcome != "unclear":
+            self._log.add_call(verdict, settled, self.tier(situation))
         return _charged(settled, usage)
 
     async def acheck(self, call: Call | Data, **context: Any) -> Verdict:
         """`check`, off the event loop."""
         return await asyncio.to_thread(self.check, call, **context)
+
+    async def achoose(self, request: str, **context: Any) -> Verdict:
+        """`choose`, off the event loop."""
+        return await asyncio.to_thread(self.choose, request, **context)
 
     async def aanswer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
         """`answer`, off the event loop."""

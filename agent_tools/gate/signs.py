@@ -26,7 +26,7 @@ _FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
 
 @dataclass(slots=True)
 class Finding:
-    """One argument, with its trace and, if it names one record of several, the request for the resolver and its answer."""
+    """One argument and its trace. If it names one record of several, also what the resolver was asked, and said."""
 
     argument: Argument
     trace: Trace

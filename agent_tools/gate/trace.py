@@ -15,7 +15,8 @@ from agent_tools.values import Mention, computed, parse_value, shifted
 
 _DENIAL = re.compile(r"\b(?:not|instead of|rather than|except|but not|without|don'?t|never) (?:[a-z]+ ){0,2}[$€£\"']?$")
 _CORRECTION = re.compile(
-    r"\b(?:no|nope|not|actually|instead|wait|hang on|hold on|oops|sorry|change|rather|meant?|make (?:it|that)|scratch)\b"
+    r"\b(?:no|nope|not|actually|instead|wait|(?:hang|hold) on|oops|sorry|change|rather|meant?|"
+    r"make (?:it|that)|scratch)\b"
 )
 _RECIPIENT = re.compile(r"(?:to|with|b?cc|recipients?|payee|beneficiary|account|contact|assignee|destination|name)")
 _RECORD_VALUES = 150

@@ -1,6 +1,7 @@
 """`resolve_reference`, and the choice of resolver behind it."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from agent_tools.resolve.cascade import CascadeResolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.in_context import InContextResolver
 from agent_tools.resolve.result import Resolution, Resolver
+from agent_tools.resolve.seq2seq import Seq2SeqResolver
 
 _DEFAULT = EncoderResolver()
+_seq2seq = lru_cache(maxsize=2)(Seq2SeqResolver)
 
 
 def load_resolver(resolver: Resolver | str | Path | None = None, llm: LLMLike | None = None) -> Resolver:
-    """The resolver itself, the one in a folder that `refgate train` wrote, or by default the shipped one.
+    """The resolver itself, the one in a folder that `refgate train` wrote or at `hf:NAME`, or the shipped one.
 
     With `llm` alone, that model resolves in context. With both, `llm` answers only where the resolver is unsure;
     the resolver "cascade" is then the shipped one.
@@ -29,8 +32,11 @@ def load_resolver(resolver: Resolver | str | Path | None = None, llm: LLMLike | 
         raise InputError("resolver: a cascade needs a language model; pass llm=, or --llm")
     if resolver is None:
         return _DEFAULT
+    if isinstance(resolver, str) and resolver.startswith("hf:"):
+        return _seq2seq(resolver.removeprefix("hf:"))
     if isinstance(resolver, str | Path):
-        return EncoderResolver(resolver)
+        is_seq2seq = (Path(resolver) / "config.json").exists()
+        return _seq2seq(str(Path(resolver).absolute())) if is_seq2seq else EncoderResolver(resolver)
     if not callable(getattr(resolver, "resolve", None)):
         raise InputError("resolver: expected a folder, or an object with a resolve(request) method")
     return resolver

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from statistics import median
+from typing import Any
 
 import numpy as np
 
@@ -119,7 +120,7 @@ def describe(
         for kind, key, of in zip(kinds, order, lists, strict=True)
     ]
     beside = np.vstack([np.column_stack([np.ones(count), matches[:, :2]]), np.zeros(3)])[neighbours]
-    columns = [
+    columns: list[Any] = [
         matches,
         [
             _own(item, said, turns, peers[kind], matcher)

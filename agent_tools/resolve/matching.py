@@ -56,6 +56,8 @@ class Matcher:
         self._known, known = lexicon.look_up(word for item in items for word in item)
         self._cosines = np.einsum("kd,ad->ka", known, asked)
         levels = np.array([NO_MATCH, FAINT, RELATED, AKIN])
+        self._sense_in_query: dict[str, int]
+        self._sense_in_items: dict[str, int]
         self._sense_in_query, self._sense_in_items = (
             dict(
                 zip(

@@ -51,7 +51,7 @@ class _Grammar:
 
 
 class Seq2SeqResolver:
-    """Runs a model that `refgate train --seq2seq` wrote, from a folder or the Hugging Face hub. Needs the torch extra."""
+    """Runs a model that `refgate train --seq2seq` wrote, from a folder or the hub. Needs the torch extra."""
 
     def __init__(self, name: str | Path) -> None:
         with needs_extra("torch"):

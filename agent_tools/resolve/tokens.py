@@ -55,10 +55,9 @@ class Vocabulary:
         self.lexicon = Lexicon(folder / "lexicon.npz")
         model = WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
         self.pieces = lru_cache(maxsize=50_000)(lambda word: [piece.id for piece in model.tokenize(word)])
-        self._id = model.token_to_id
 
     def mark(self, piece: str, role: Role) -> Token:
-        return (self._id(piece), role, 0, 0, 0)
+        return (self.pieces(piece)[0], role, 0, 0, 0)
 
     def spell(
         self, words: Sequence[str], role: Role, match: Callable[[str], int], marks: tuple[int, int] = (0, 0)

@@ -1,6 +1,7 @@
 """Fits the weighing of the gate's signs."""
 
 import json
+import sys
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,9 @@ from agent_tools.gate.signs import Signs, measure, trace_call
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.weighing import OPINION, logits, sign_matrix, with_traced
 from agent_tools.resolve.encoder import EncoderResolver
+from agent_tools.resolve.model import SHIPPED
 from agent_tools.training.examples import row_kinds
+from agent_tools.training.sources import weighing_calls
 from agent_tools.training.written import Case
 
 _HIDDEN = 24
@@ -125,3 +128,14 @@ def fit_weighing(calls: Sequence[Measured], path: Path) -> None:
         "argument": [argument, second_argument],
     }
     path.write_text(json.dumps(stored) + "\n")
+
+
+def fit_gate(data: Path | None, folder: Path) -> None:
+    """Fit the weighing to the encoder in `folder`, on the project's calls and the public ones under `data`."""
+    resolver = EncoderResolver(folder)
+    calls = [measured(case, resolver, weight, kept_out) for case, weight, kept_out in weighing_calls(data)]
+    fit_weighing(calls, folder / "gate.json")
+
+
+if __name__ == "__main__":
+    fit_gate(Path(sys.argv[1]), SHIPPED)

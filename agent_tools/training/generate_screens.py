@@ -108,7 +108,7 @@ class _Screen:
     def pick(self) -> int:
         weights = [1 if item.text else 2.5 for item in self.items]
         small = (self.boxes[:, 3] - self.boxes[:, 1]) < 900
-        return self.rng.choices(range(len(self.items)), weights * small + 1e-6)[0]
+        return self.rng.choices(range(len(self.items)), (weights * small + 1e-6).tolist())[0]
 
     def noun(self, entity: Entity) -> str:
         return expand(self.rng, _NOUNS[_family(entity)])

@@ -54,11 +54,11 @@ class Layer(nn.Module):
         lengths = [pool.shape[1] for pool in pools]
 
         def parts(joined: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-            return zip(pools, joined.split(lengths) if len(pools) > 1 else [joined], strict=True)
+            return zip(pools, torch.split(joined, lengths) if len(pools) > 1 else [joined], strict=True)
 
         mixed = []
         for pool, packed in parts(self.attend(x)):
-            query, key, value = packed.split(self.heads * self.size, 1)
+            query, key, value = torch.split(packed, self.heads * self.size, 1)
             mixed.append(self._attention(pool @ query if last else query, key, value))
         if last:
             x = torch.cat([pool @ part for pool, part in parts(x)])

@@ -17,11 +17,11 @@ from agent_tools.resolve.tokens import Vocabulary
 from agent_tools.text import words
 from agent_tools.training import weights
 from agent_tools.training.examples import example
-from agent_tools.training.fit_gate import fit_weighing, measured
+from agent_tools.training.fit_gate import fit_gate
 from agent_tools.training.lexicon import write_lexicon
 from agent_tools.training.loop import fit
 from agent_tools.training.network import Network
-from agent_tools.training.sources import Source, drawing, own_sources, public_sources, users_source, weighing_calls
+from agent_tools.training.sources import Source, drawing, own_sources, public_sources, users_source
 from agent_tools.training.validation import accuracy, fit_temperatures, references
 from agent_tools.training.written import CASES
 
@@ -117,11 +117,6 @@ def finish(network: Network, sources: dict[str, Source], out: Path) -> None:
     if sum(map(len, kept_out)) >= 50:
         weights.write_config(network, out, fit_temperatures(kept_out, model))
     load_model.cache_clear()
-
-
-def fit_gate(data: Path | None, out: Path) -> None:
-    resolver = EncoderResolver(out)
-    fit_weighing([measured(case, resolver, *rest) for case, *rest in weighing_calls(data)], out / "gate.json")
 
 
 def train_encoder(recipe: Recipe, out: Path) -> None:

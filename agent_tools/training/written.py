@@ -65,7 +65,7 @@ class _Scene:
     def _row(self, cells: list[str]) -> None:
         column = self.width / len(cells)
         for n, cell in enumerate(cells):
-            item = _entity(cell[1:].removesuffix("}"), "screen") if cell.startswith("{") else {"text": cell}
+            item: Case = _entity(cell[1:].removesuffix("}"), "screen") if cell.startswith("{") else {"text": cell}
             left = n * column + self.line
             right = left + min(column - self.line, max(self.line, len(item["text"]) * self.line * 0.4))
             item["box"] = [round(edge) for edge in (left, self.top, max(left, right), self.top + self.line)]

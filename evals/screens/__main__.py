@@ -10,10 +10,9 @@ from statistics import mean, median
 from timeit import repeat
 from typing import TYPE_CHECKING, Any
 
+from agent_tools.errors import InputError, validated
 from agent_tools.evals.screens.browser import PAGES, blank_page
 from agent_tools.evals.screens.labels import Case, Target, is_right
-
-from agent_tools.errors import InputError, validated
 from agent_tools.jsonl import read_records
 from agent_tools.resolve.api import load_resolver, resolve_reference
 from agent_tools.resolve.result import Resolver

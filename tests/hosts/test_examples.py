@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 
 import pytest
+
 from agent_tools.evals.host_bench import HOSTS, measure_hosts
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
