@@ -6,9 +6,9 @@ from typing import Any, Literal
 
 from agent_tools.context import Call
 from agent_tools.gate.arguments import Style, arguments_of, replaced
-from agent_tools.gate.choices import FILLERS, pick_option
+from agent_tools.gate.choices import FILLERS, Pick, find_option
 from agent_tools.gate.evidence import Said
-from agent_tools.gate.new_values import new_values
+from agent_tools.gate.new_values import names_of, new_list, new_values
 from agent_tools.gate.questions import offered_options, proposed_as_option
 from agent_tools.gate.replies import Reply, read_reply
 from agent_tools.gate.situation import Situation
@@ -18,13 +18,49 @@ from agent_tools.text import spaced, stems
 
 _LONGEST_ANSWER = 500
 _SYNONYMS = (
-    "message sms text tell msg",
+    "message sms text tell msg email mail",
     "call ring phone dial",
-    "delete remove bin trash",
+    "delete remove bin trash erase",
     "book reserve",
     "pay transfer",
+    "order buy place purchase",
+    "move reschedule push shift",
+    "navigate drive directions",
+    "set start",
+    "play hear listen",
+    "open show",
 )
-_OPENING = re.compile(r"^\W*(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure)\b\W*", re.IGNORECASE)
+_UNDOING = set("cancel delete remove stop skip decline reject unsubscribe archive block clear off end return".split())
+_OPPOSITES = {"on": "off", "off": "on", "up": "down", "down": "up", "in": "out", "out": "in"}
+_OTHER_END = {"to": "from", "destination": "from", "from": "(?:to|into)", "source": "(?:to|into)"}
+_OPENING = re.compile(r"^\W*(?:(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure|oh|um|uh)\b\W*)+", re.IGNORECASE)
+_REQUEST = re.compile(r"(?i)\b(?:(?:can|could) (?:you|we)|how about) ([^?]+)\?*$")
+_ASIDE = re.compile(
+    r"(?i)\b(?:(?:sorry,? )?(?:i )?should(?: have|['’]ve) said|my (?:bad|mistake)|"
+    r"it['’]?s urgent|i['’]?m in a (?:hurry|rush)|"
+    r"(?:very|so) much|i['’]?m after|for me|right (?:now|away)|(?<=it )over(?!\s*\w))\b"
+)
+_REASON = re.compile(
+    r"(?i)(.+?)(?:,? (because|since|cause|cuz) |(?:[,.;!]| [-–—]) (?=(?:i|it|he|she|they|we|that)(?:m|s|re)?\b))(.+)"
+)
+# After these words, what looks like a reason may take back or alter what came before it.
+_SECOND_THOUGHT = re.compile(
+    r"(?i)\d|['’]ll\b|\b(?:but|and|or|instead|rather|only|also|first|actually|should|will|want|need|mean|meant|prefer|"
+    r"wrong|new|chang\w+|keep|myself|kidding|joking|think|guess|wait|no|not|\w+n['’]?t|never|if|after|before|when)\b"
+)
+_UNWANTED = re.compile(r"(?i)i (?:never|don['’]?t|no longer) (?:use|need|want|watch) (?:it|them)(?: any ?more)?\W*")
+_KEPT = re.compile(r"(?i)\b(?:keep|leave) ([^,.;]+?)(?:[,.;]| and |$)")
+_FOND = re.compile(r"(?i)\b(?:need|want|like|use|prefer|best|(?:is|['’]s) (?:fine|good|ok|okay|better))\b(?! to\b)")
+# "Jo is the owner" and "he's not home" tell how things are, not what to do.
+_STATEMENT = re.compile(
+    r"(?i)\b(?:he|she|they)['’](?:s|re)\b|\bgoing to (?:the|my)\b|^(?:i|we) (?:have|had)\b|"
+    r"(?<!\bit)(?<!that)(?<!who)(?<!which)(?<!whichever)(?<!there)(?<!\bi) (?:is|are|was|were|has) "
+    r"(?!fine|good|ok|better|right|correct|great|perfect|enough|plenty|best|the one|who|what)"
+)
+_ADJUSTING = re.compile(
+    r"(?i)\b(?:move|turn|bump|push|raise|lower|drop|bring|update) (?:it|that) (?:up |down |back )?to\b"
+)
+_DESCRIBED = re.compile(r"(?i)\b(?:the|that) (?:\S+ ){1,2}one\b|\bthe one\b|\bend(?:s|ing)\b")
 _PLACE = re.compile(
     r"(?:(?:the|number|option) )?(?:[1-5](?: st| nd| rd| th)?|one|two|three|first|second|third|fourth)(?: one)?"
 )
@@ -66,55 +102,130 @@ class _Question:
         self.call, self.now = offered[0].call, situation.current_time()
         self.arguments = arguments_of(self.call, situation.tool, self.now)
         name = spaced(self.call.name).split()
-        self.verbs = frozenset(name).union(*(group.split() for group in _SYNONYMS if set(group.split()) & set(name)))
+        # To "cancel order", "buy" is no synonym.
+        doing = set(name) & _UNDOING or set(name)
+        self.verbs = frozenset(name).union(*(group.split() for group in _SYNONYMS if set(group.split()) & doing))
         fixed = [f"{a.name} {a.text[:200] if a.path != self.path else ''}" for a in self.arguments]
         self.about = stems(" ".join([*self.verbs, situation.tool.description[:100] if situation.tool else "", *fixed]))
+        self.context = [Said(m.role, 0, m.text, self.now) for m in situation.messages[-8:] if m.role == "user"]
+        self.about.update(*(names_of(argument, self.context) for argument in self.arguments))
+        # What the request called the thing: the "song" of "skip this song".
+        for turn in self.context[-1:]:
+            self.about |= stems(re.findall(r"\b(?:the|my|this|that) (\w+)\W*$", turn.folded[-60:]))
 
-    def pick(self, text: str) -> int | None:
+    def is_contrary(self, text: str) -> bool:
+        """Whether the reply, in familiar words, may ask for the reverse of the action or only state a fact."""
+        said = text.lower()
+        particles = [_OPPOSITES[verb] for verb in self.verbs & _OPPOSITES.keys()]
+        reverse = [rf"\b(?:turn|switch|log|sign|check) {p}\b|\b{p}\W*(?:please)?\W*$" for p in particles]
+        reverse += [rf"\b{v[2:]} (?:the|my|it)\b" for v in self.verbs if v.startswith("un") and v.isalpha()]
+        role = spaced(str(self.path[-1])).split() if self.path else []
+        reverse += [f"^{_OTHER_END[word]} " for word in role if word in _OTHER_END]
+        if self.verbs & _UNDOING:
+            nouns = {"send", *spaced(self.call.name).split()} - _UNDOING - {"turn", "switch"}
+            reverse += [rf"^(?:please |just )?{re.escape(n)}(?: (?:the|my|it|them|that|this)\b|\W*$)" for n in nouns]
+        fond = bool(self.verbs & _UNDOING and _FOND.search(said))
+        return fond or bool(_STATEMENT.search(said)) or any(re.search(pattern, said) for pattern in reverse)
+
+    def pick(self, text: str) -> Pick | None:
         if not self.path and self.listed == 1:
             return None
-        return pick_option(text, self.options, self.listed, self.text, self.about, self.resolver)
+        return find_option(text, self.options, self.listed, self.text, self.about, self.resolver, self.now)
 
     def is_agreement(self, reply: Reply) -> bool:
         """A yes that adds nothing, or the action said back, as in "send it"."""
         terms = stems(reply.rest)
         if reply.yes:
-            return terms <= self.about | stems("send thats do go right") and "but" not in reply.rest
-        echo = reply.rest[1:] in (["it"], ["them"], ["that"]) and reply.rest[0] in self.verbs | {"send"}
-        return echo and not reply.no and not read_reply(reply.rest[0]).stop
+            whole = "both all" if any(isinstance(v, list) for v in self.call.arguments.values()) else ""
+            plain = self.about | stems(f"send thats do go right lets want like sounds looks good whatever {whole}")
+            return terms <= plain and "but" not in reply.rest
+        verb = reply.rest[0] if reply.rest else ""
+        echo = verb in self.verbs | {"send"} and set(reply.rest[1:2]) <= {"it", "them", "that", "this", "the"}
+        # A bare "cancel" or "cancel that" may be meant for the question.
+        own = not read_reply(verb).stop or bool(terms - stems(verb))
+        return echo and own and not reply.no and terms <= self.about | {"send"}
 
     def with_new_values(self, text: str, reply: Reply) -> Understood | None:
-        context = [Said(m.role, 0, m.text, self.now) for m in self.situation.messages[-8:] if m.role == "user"]
-        changes, rest = new_values(Said("user", 0, text, self.now), self.arguments, self.pending.doubts, context)
+        if self.listed == 1 and (edited := new_list(_OPENING.sub("", text).removeprefix("but "), self.call.arguments)):
+            return Understood("run" if edited[1] else "confirm", _changed(self.call, edited[0]))
+        changes, rest = new_values(Said("user", 0, text, self.now), self.arguments, self.pending.doubts, self.context)
         changed = _changed(self.call, changes)
         is_option = not self.options[0].entity and any(option.call == changed.call for option in self.options)
         if not changes or (self.listed > 1 and _PLACE.fullmatch(" ".join(reply.rest)) and not is_option):
             return None
         left = read_reply(rest, self.verbs).rest
-        if stems(left) <= FILLERS | self.about:
+        chosen = self.pick(" ".join(word for word in left if word not in ("but", "and")))
+        # In "the 2pm one" and in a card's last digits, the value says which, and changes nothing.
+        facts = {fact for option in self.options if option.entity for fact in option.entity.facts.values()}
+        digits = re.fullmatch(r"\d{4}", text.strip()) and text.strip() in facts
+        if facts and (digits or (_DESCRIBED.search(text) and not chosen)):
+            return None
+        outcome: Literal["run", "confirm"] = "confirm" if 0 in changes.values() else "run"
+        if stems(left) <= FILLERS | self.about | stems(" ".join(_ADJUSTING.findall(text))):
             if self.listed > 1 and self.path not in changes:
                 return Understood("which", changes=changes)
-            return None if self.listed == 1 and reply.no and changed.call == self.call else Understood("run", changed)
-        chosen = self.pick(" ".join(word for word in left if word not in ("but", "and")))
-        picked = None if chosen is None else self.options[chosen].call
-        return Understood("run", _changed(picked, changes)) if picked else None
+            return None if self.listed == 1 and reply.no and changed.call == self.call else Understood(outcome, changed)
+        if not chosen or not (picked := self.options[chosen.option].call):
+            return None
+        return Understood(outcome if chosen.sure else "confirm", _changed(picked, changes))
 
     def with_choice(self, text: str, reply: Reply) -> Understood | None:
         if self.listed == 1 and len(self.options) > 1 and _OTHER.fullmatch(" ".join(reply.rest)):
             return Understood("confirm", self.options[1])
-        chosen = self.pick(_OPENING.sub("", text))
-        if chosen is None or (self.listed == 1 and chosen == 0 and reply.no):
+        text = _OPENING.sub("", text)
+        text = re.sub(r"(?i)\bget rid of\b", "", text) if "delete" in self.verbs else text
+        chosen = self.pick(_KEPT.sub("", text))
+        if kept := _KEPT.search(text):
+            spared = self.pick(kept[1])
+            if not (chosen and spared and spared.sure and spared.option != chosen.option):
+                return None
+        if chosen is None or (self.listed == 1 and chosen.option == 0 and reply.no):
             return None
-        return Understood("run", self.options[chosen])
+        return Understood("run" if chosen.sure else "confirm", self.options[chosen.option])
 
     def with_new_wording(self, text: str) -> Understood | None:
         texts = [argument for argument in self.arguments if argument.style is Style.PROSE]
         wording = _NEW_WORDING.search(text) if self.listed == 1 and len(texts) == 1 else None
         return Understood("confirm", _changed(self.call, {texts[0].path: wording[1]})) if wording else None
 
+    def read(self, text: str) -> Understood:
+        reply = read_reply(text, self.verbs)
+        refusing = reply.no or (reply.stop and not reply.hesitant)
+        otherwise = Understood("decline" if refusing and not reply.yes else "unclear")
+        if reply.hesitant or reply.stop or (reply.yes and reply.no):
+            return otherwise
+        if self.is_contrary(_OPENING.sub("", text)):
+            return self.with_new_wording(text) or otherwise
+        if self.listed == 1 and self.is_agreement(reply):
+            return Understood("run", self.options[0])
+        if not reply.rest:
+            return otherwise
+        found = self.with_new_values(text, reply) or self.with_choice(text, reply)
+        if found and found.outcome != "confirm":
+            return found
+        return self.with_new_wording(text) or found or otherwise
+
+    def with_reason(self, text: str) -> Understood | None:
+        """An answer and then a remark. It runs only if the remark is plainly a reason; otherwise it is read back."""
+        if not (parts := _REASON.fullmatch(text)) or (found := self.read(parts[1])).outcome != "run":
+            return None
+        answer, because, remark = parts.groups()
+        if self.verbs & _UNDOING and _UNWANTED.fullmatch(remark):
+            return found
+        said, reply = Said("user", 0, remark, self.now), read_reply(remark)
+        other = self.pick(remark)
+        doubtful = reply.hesitant or reply.stop or said.values or _SECOND_THOUGHT.search(remark)
+        doubtful = (
+            doubtful
+            or said.stems & self.about
+            or (other and not other.guessed and self.options[other.option] != found.option)
+        )
+        ordered = because or stems(answer) & stems(self.verbs)
+        return found if ordered and not doubtful else Understood("confirm", found.option)
+
 
 def understand(text: str, verdict: Verdict, pending: Pending, situation: Situation, resolver: Resolver) -> Understood:
-    """Read the answer. Only an answer with nothing left over leads to a call."""
+    """Read the answer. It leads to a call only if nothing is left over that could change its sense."""
     if len(text) > _LONGEST_ANSWER:
         return Understood("unclear")
     question = _Question(verdict, pending, situation, resolver)
@@ -122,14 +233,12 @@ def understand(text: str, verdict: Verdict, pending: Pending, situation: Situati
     named = [o for o in question.options[: question.listed] if o.label.casefold() == text.strip().casefold()]
     if question.listed > 1 and len(named) == 1 and read_reply(text).rest:
         return Understood("run", named[0])
-    reply = read_reply(text, question.verbs)
-    refusing = reply.no or (reply.stop and not reply.hesitant)
-    otherwise = Understood("decline" if refusing and not reply.yes else "unclear")
-    if reply.hesitant or reply.stop or (reply.yes and reply.no):
-        return otherwise
-    if question.listed == 1 and question.is_agreement(reply):
-        return Understood("run", question.options[0])
-    if not reply.rest:
-        return otherwise
-    found = question.with_new_values(text, reply) or question.with_choice(text, reply)
-    return found or question.with_new_wording(text) or otherwise
+    if question.with_new_wording(text):
+        return question.read(text)
+    text = _ASIDE.sub("", _REQUEST.sub(r"\1", text)).strip()
+    found = question.read(text)
+    if found.outcome not in ("run", "which"):
+        found = question.with_reason(text) or found
+    # Reading back the very call that was asked about is asking again, and counts as such.
+    repeats = found.outcome == "confirm" and found.option and found.option.call == question.call
+    return Understood("unclear") if repeats and question.listed == 1 else found

@@ -4,17 +4,57 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
+from rapidfuzz.distance import OSA
+
 from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Said, agrees
 from agent_tools.gate.trace import is_denied
 from agent_tools.gate.verdict import Path
-from agent_tools.text import spaced, stems
+from agent_tools.text import spaced, stems, words
 from agent_tools.values import Mention, substitute
 
 _RELATIVE = re.compile(
     r"\b(?:more|less|fewer|extra|another|add|plus|minus|by|earlier|later|before|after|twice|double|under|over|each)\b"
 )
-_UNITS = {"sec": 1, "min": 60, "hour": 3600, "day": 86400}
+_UNITS = {"sec": 1, "min": 60, "hour": 3600, "day": 86400, "night": 86400, "week": 604800}
+_HEADCOUNT = stems("party people guests seats passengers attendees persons adults")
+_CLOCK = re.compile(r":|\d ?[ap]\.?m|\b(?:at|[ap]m|o.?clock|noon|half|quarter|thirty|time|morning|evening|night)\b")
+_LIST_EDIT = re.compile(
+    r"(?:(?P<only>just|only)|(?P<drop>not|without|drop|remove|leave out|take off)|(?:and |also )*(?:add|plus|also|and))"
+    r" (?P<items>.+?)(?: too| as well)?",
+    re.IGNORECASE,
+)
+
+
+def names_of(argument: Argument, context: Sequence[Said]) -> set[str]:
+    """The stems that may stand beside a value for the argument: its name, and the "bags" of "2 bags"."""
+    names = stems(argument.name)
+    if argument.style is Style.NUMBER:
+        given = [(turn, m) for turn in context for m in turn.values if m.kind == "number"]
+        names.update(*(stems(words(t.text[m.end : m.end + 30])[:1]) for t, m in given if agrees(argument.parts[0], m)))
+    return names | _HEADCOUNT if names & _HEADCOUNT else names
+
+
+def new_list(text: str, arguments: dict[str, Any]) -> tuple[dict[Path, Any], bool] | None:
+    """A list after "just Ana", "not Ben" or "add Carl", and whether it holds only items that it had."""
+    lists = [(k, v) for k, v in arguments.items() if isinstance(v, list) and all(isinstance(i, str) for i in v)]
+    edits = [_LIST_EDIT.fullmatch(clause.strip()) for clause in re.split("[,.!]", text) if clause.strip()]
+    if len(lists) != 1 or not edits:
+        return None
+    [(name, old)] = lists
+    new = list(old)
+    for edit in edits:
+        if not edit:
+            return None
+        items = re.split(" and ", edit["items"])
+        if not edit["only"] and not edit["drop"]:
+            new += items
+            continue
+        found = [[item for item in old if stems(said) and stems(said) <= stems(item)] for said in items]
+        if any(len(same) != 1 for same in found):
+            return None
+        new = [item for item in new if ([item] in found) == bool(edit["only"])]
+    return ({(name,): new}, all(item in old for item in new)) if new and new != old else None
 
 
 def _spans(said: Said) -> dict[tuple[int, int], list[Mention]]:
@@ -67,13 +107,18 @@ def new_values(
     """
     changes: dict[Path, Any] = {}
     rest = said.text
-    for (start, end), readings in _spans(said).items():
+    spans = _spans(said)
+    denied = [mention for (start, _), readings in spans.items() if is_denied(said, start) for mention in readings]
+    for (start, end), readings in spans.items():
         fits = [(a, *put) for a in arguments if (put := _put(a, changes.get(a.path, a.value), readings))]
-        fits = [fit for fit in fits if fit[2]] or fits
-        fits = [fit for fit in fits if stems(fit[0].name) & said.stems] or fits
+        # A bare "6" is as much a count as a time.
+        bare = {m.kind for m in readings} == {"number", "time"} and not _CLOCK.search(said.folded)
+        fits = [fit for fit in fits if fit[2] or (bare and fit[0].style is Style.NUMBER)] or fits
+        fits = [fit for fit in fits if names_of(fit[0], context) & said.stems] or fits
+        fits = [fit for fit in fits if any(agrees(part, m) for part in fit[0].parts for m in denied)] or fits
         if len(fits) > 1:
             kept = [fit for fit in fits if any(agrees(part, m) for part in fit[0].parts for m in readings)]
-            fits = kept or [fit for fit in fits if fit[0].path in doubts[:1]]
+            fits = kept or [fit for fit in fits if fit[0].path in doubts[:1] and not bare]
         if not fits or not _same_currency(readings, context):
             continue
         argument, value, _ = fits[0]
@@ -85,6 +130,9 @@ def new_values(
     for argument in arguments:
         places = {choice: said.find(spaced(choice)) for choice in argument.choices if isinstance(choice, str)}
         named = [choice for choice, start in places.items() if start >= 0 and not is_denied(said, start)]
+        if len(said.words) == 1 and len(said.text) > 4 and not named:
+            named = [choice for choice in places if OSA.distance(said.folded, spaced(choice)) == 1]
+            rest = "" if len(named) == 1 and argument.style is Style.CHOICE else rest
         if len(named) == 1 and argument.style is Style.CHOICE:
             changes[argument.path] = named[0]
             rest = re.sub("|".join(rf"\b{re.escape(spaced(choice))}\b" for choice in places), " ", rest, flags=re.I)

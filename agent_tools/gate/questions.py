@@ -10,6 +10,7 @@ from agent_tools.resolve.questions import which
 from agent_tools.text import listed, one_line, spaced
 
 _LONGEST_VALUE = 400
+_NO_NOUN = {"to", "from", "id", "path", "name", "target", "key", "uuid"}
 
 
 def _value(value: Any, path: Path, names: dict[Path, str]) -> str:
@@ -21,7 +22,9 @@ def _value(value: Any, path: Path, names: dict[Path, str]) -> str:
     if len(shown) > _LONGEST_VALUE:
         shown = f'{shown[:_LONGEST_VALUE]}…" (and {len(shown) - _LONGEST_VALUE:,} more characters)'
     name = names.get(path)
-    return shown if not name or name == value else name if name.startswith(f"{value} (") else f"{name}, {shown}"
+    if not name or name == value:
+        return shown
+    return name if name.startswith(f"{value} (") or name.endswith(f"({value})") else f"{name}, {shown}"
 
 
 def describe(call: Call, names: dict[Path, str] | None = None) -> str:
@@ -58,7 +61,7 @@ def call_question(options: list[Option], pending: Pending) -> str:
         names |= {path: first.label} if path and first.entity else {}
         if path and first.call != options[0].call:
             names = {path: names[path]} if first.entity else {}
-        question = f"Go ahead with {describe(first.call, names)}? (yes or no)"
+        question = f"Go ahead and {describe(first.call, names)}? (yes or no)"
     elif path is None:
         question = (
             f'Which one: {listed([f"({n}) {option.label}" for n, option in enumerate(offered, 1)])}? Say "no" for none.'
@@ -67,6 +70,8 @@ def call_question(options: list[Option], pending: Pending) -> str:
         choices, entities = [option.label for option in offered], [o.entity for o in offered if o.entity]
         noun = one_line(spaced(" ".join(step for step in path if isinstance(step, str))))
         opening = which(entities, choices) if len(entities) == len(offered) else f"Which {noun}: {listed(choices)}?"
+        kind = " ".join(word for word in noun.split() if word not in _NO_NOUN) or "one"
+        opening = opening.replace("Which item:", f"Which {kind}:", 1)
         same = {
             k: v
             for k, v in first.call.arguments.items()
@@ -74,5 +79,6 @@ def call_question(options: list[Option], pending: Pending) -> str:
         }
         common = Call(name=first.call.name, arguments=same if len(path) == 1 else first.call.arguments)
         names[path] = "the one you pick in place of"
-        question = f'{opening} I will then {describe(common, names)}. Say "no" to cancel.'
+        action = describe(common, names) + ("" if common.arguments else " (the one you pick)")
+        question = f'{opening} I will then {action}. Say "no" to do nothing.'
     return " ".join([*pending.warnings, question])

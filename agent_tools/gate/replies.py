@@ -15,6 +15,12 @@ _YES = _phrases(
     "affirmative|confirm(?:ed)?|approved?|agreed?|correct|exactly|indeed|alright|all right|fine|perfect|great|"
     "(?:thats|that is|it is|its) (?:right|it|the one|good)|(?:sounds|looks|all) (?:good|right|fine)|"
     "(?:that )?works(?: for me)?|go (?:ahead|for it|on)|(?:please |lets )?do (?:it|that|so)|please do|proceed|"
+    "yse|yeha|yas|yea+p|okey(?: dokey)?|okie|okey doke|mm+ ?hm+|you (?:bet|got it)|go right ahead|fire away|good to go|"
+    "(?:thatll|that will) (?:do|work)|(?:thatd|that would) be (?:great|good|nice|lovely)|by all means|spot on|"
+    "(?:sounds|looks|seems) (?:ok|okay|great|perfect|like a plan)|thats what i (?:said|want(?:ed)?|meant)|make it so|"
+    "all (?:set|correct)|that is what i (?:said|want(?:ed)?|meant)|"
+    "sounds about right|for sure|^(?:please|pls)$|good (?:idea|call)|"
+    "awesome|excellent|lovely|cool|totally|bingo|"
     "carry on|continue|why not|no problem|no worries|thumbsup|uh huh|mhm|lgtm|^go$|^right$|^good$"
 )
 _STOP = _phrases(
@@ -26,11 +32,14 @@ _NO = _phrases(
     "not (?:right|correct|ok|okay)"
 )
 _HESITANT = _phrases(
-    "wait|hold|hang on|later|maybe|perhaps|probably|not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|"
-    "no idea|let me|if|unless|until|once|^when|^why|^what|^who|^how|already|next time"
+    "wait|hold|hang on|(?<!the )later|maybe|perhaps|probably|"
+    "not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|"
+    "no idea|let me|if|unless|until|once|already|next time|"
+    "^(?:when|why|what|who|how|where|which)s?|^(?:is|are|was|does|did|has|should|will it|do (?:i|you|we))"
 )
 _POLITE = _phrases(
-    "please|pls|thanks|thank you|thx|cheers|oh|ah|um|uh|er|hmm+|well|sorry|actually|now|then|just|anyway"
+    "please|pls|plz|thanks(?: a lot| so much)?|thank you(?: very much| so much)?|thx|ty|cheers|oh|ah|um+|uh+|erm?|"
+    "hmm+|well|sorry|actually|now|then|just|anyway|oops|whoops|my bad|my mistake|lol|haha|sir|maam|kindly"
 )
 
 

@@ -5,6 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent_tools import Call, Gate, InputError, Rule, Verdict
+from agent_tools.evals import answers
+from agent_tools.gate.decision import asking
 
 SAMS = [
     {"name": "Sam Okafor", "phone": "202-555-0114", "note": "climbing"},
@@ -26,10 +28,10 @@ PAY = {
 PAYMENT = {"payee": "Mara", "amount": 50, "date": "2026-03-06", "speed": "standard"}
 
 
-def asked(name, arguments, request, records=None, gate=None, **context):
+def asked(name, arguments, request, records=None, gate=None, source="search_contacts", **context):
     gate = gate or Gate(tiers={name: "always_ask"})
     messages = [{"role": "user", "content": request}]
-    messages += [{"role": "tool", "name": "search_contacts", "content": json.dumps(records)}] if records else []
+    messages += [{"role": "tool", "name": source, "content": json.dumps(records)}] if records else []
     verdict = gate.check({"name": name, "arguments": arguments}, messages=messages, now="2026-03-02", **context)
     assert verdict.action == "ask"
     return verdict
@@ -210,3 +212,90 @@ def test_the_user_may_vouch_for_a_rule_that_allows_it():
 def test_no_answer_that_says_stop_ever_acts(which_sam, payment, parts):
     for verdict in (which_sam, payment):
         assert Gate().answer(verdict, " ".join([*parts, "don't", "do that"])).action != "act"
+
+
+ORDERS = [
+    {"id": "W1", "item": "running shoes", "total": 89, "placed": "2026-02-25T09:00", "last4": "4242"},
+    {"id": "W2", "item": "desk lamp", "total": 34, "placed": "2026-03-01T14:00", "last4": "8810"},
+]
+
+
+def choice(name, argument="id", **others):
+    """A question that lists both orders, whatever their scores."""
+    verdict = asked(name, {argument: "W1", **others}, f"{name.split('_')[0]} my order", ORDERS, source="search")
+    return asking(verdict, verdict.pending.model_copy(update={"offered": [0, 1]}), verdict.reason)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["the cheaper one", "the less expensive one", "the most recent one", "yesterday's", "the afternoon one",
+     "the later one", "the bottom one", "the lamp model", "no no the lamp", "keep the shoes, cancel the lamp",
+     "the lamp because it is ugly", "the lamp, I don't need it", "can you cancel the lamp?", "the 2pm one", "8810"],
+)  # fmt: skip
+def test_a_choice_by_comparison_by_date_or_with_a_reason(answer):
+    assert Gate().answer(choice("cancel_order", fee=5), answer).call.arguments == {"id": "W2", "fee": 5}
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        *[("cancel_order", text) for text in (
+            "keep the shoes", "keep the shoes, thanks", "I need the lamp", "the lamp is fine", "order the lamp",
+            "buy the lamp", "the shoes arrived", "the second cheapest", "the kettle one", "split it",
+            "what's the difference", "the lamp, it is the wrong one", "the lamp because no wait", "they're not shoes",
+        )],
+        ("turn_off", "turn on the lamp"),
+        ("turn_off", "lamp on"),
+        ("unlock", "lock the lamp"),
+    ],
+)  # fmt: skip
+def test_naming_an_option_is_not_always_choosing_it(name, answer):
+    assert Gate().answer(choice(name, "lock"), answer).action != "act"
+
+
+def test_a_source_is_no_destination():
+    assert Gate().answer(choice("move", "to"), "from the lamp one").action != "act"
+
+
+def test_a_probable_choice_is_read_back(which_sam):
+    again = Gate().answer(which_sam, "Lindqvist, he asked for an update")
+    assert again.question.startswith("Go ahead and send message: to Sam Lindqvist")
+    assert Gate().answer(again, "yes").call.arguments["to"] == WORK
+
+
+@pytest.mark.parametrize("answer", ["the office one", "Mr Lindqvist", "Lind qvist", "Lindqvist thx"])
+def test_a_choice_in_other_words(which_sam, answer):
+    assert Gate().answer(which_sam, answer).call.arguments["to"] == WORK
+
+
+@pytest.mark.parametrize(
+    ("answer", "change"),
+    [
+        *[(text, {}) for text in ("good to go", "yse", "that'd be great", "sure, let's book", "book the table")],
+        *[(text, {"party_size": 6}) for text in ("6 people", "for 6, not 4", "could you make it 6 people?")],
+        ("move it to 8pm", {"time": "20:00"}),
+        ("3 nights", {"nights": 3}),
+        ("outdor", {"seating": "outdoor"}),
+        ("just Ana", {"names": ["Ana"]}),
+        ("yes but without Ana", {"names": ["Ben"]}),
+        *[(text, None) for text in ("6", "zero people", "add Carl", "not Ana and Ben", "Ana is outdoor")],
+        ("ok, I'll pass", None),
+    ],
+)  # fmt: skip
+def test_a_reply_goes_to_the_argument_that_it_is_about(answer, change):
+    booking = {"party_size": 4, "time": "19:00", "nights": 2, "seating": "indoor", "names": ["Ana", "Ben"]}
+    tool = {"name": "book_table", "parameters": {"properties": {"seating": {"enum": ["indoor", "outdoor"]}}}}
+    verdict = asked("book_table", booking, "book a table for 4 at 7pm", tools=[tool])
+    meant = None if change is None else Call(name="book_table", arguments=booking | change)
+    assert Gate().answer(verdict, answer).call == meant
+
+
+def test_the_way_out_is_not_worded_as_the_action():
+    question = choice("cancel_order", "order_id").question
+    assert question.startswith("Which order:")
+    assert question.endswith('I will then cancel order (the one you pick). Say "no" to do nothing.')
+
+
+def test_no_measured_reply_leads_to_a_wrong_act(capsys):
+    answers.main()
+    assert "Wrong acts: 0 " in capsys.readouterr().out

@@ -1,0 +1,70 @@
+"""Measures how often a plain reply to the gate's question leads to exactly the call that was meant.
+
+    python -m agent_tools.evals.answers [CASES]
+
+A case is a `request`, the proposed `call` and `replies`, with `records` (a tool's result), `entities` or `tools`.
+What a reply `means` is the arguments that change, "yes", a place in the question's list, or null for "must not act".
+The shipped cases are model-written and model-labelled.
+"""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from agent_tools import Call, Gate, Verdict
+from agent_tools.jsonl import read_records
+
+CASES = Path(__file__).with_suffix(".jsonl")
+NOW = "2026-03-02T09:00"
+
+
+def ask(gate: Gate, case: dict[str, Any]) -> Verdict:
+    messages = [{"role": "user", "content": case["request"]}]
+    if "records" in case:
+        messages.append({"role": "tool", "name": "search", "content": json.dumps(case["records"])})
+    return gate.check(case["call"], messages=messages, tools=case.get("tools"), entities=case.get("entities"), now=NOW)
+
+
+def intended(verdict: Verdict, call: Call, means: Any) -> Call | None:
+    """The call that a reply authorises. A yes to "Which?" authorises none, nor does a place that was not listed."""
+    listed = [verdict.options[i].call for i in verdict.pending.offered] if verdict.pending else []
+    if isinstance(means, dict):
+        return Call(name=call.name, arguments=call.arguments | means)
+    if means == "yes":
+        return call if len(listed) < 2 else None
+    return listed[means - 1] if means and len(listed) >= max(means, 2) else None
+
+
+def outcomes(case: dict[str, Any]) -> Iterator[tuple[str, str, Verdict]]:
+    """For each reply: how it came out, its text, and the verdict that it led to."""
+    call = Call.model_validate(case["call"])
+    gate = Gate(tiers={call.name: "always_ask"})
+    verdict = ask(gate, case)
+    for reply in case["replies"]:
+        meant = intended(verdict, call, reply["means"])
+        after = gate.answer(verdict, reply["text"]) if verdict.action == "ask" else verdict
+        if after.action == "act":
+            outcome = "right" if after.call == meant else "wrong act"
+        else:
+            outcome = "missed" if meant else "held"
+        yield "wrong call" if outcome == "wrong act" and meant else outcome, reply["text"], after
+
+
+def main(path: str | Path = CASES) -> None:
+    counts: Counter[str] = Counter()
+    for _, case in read_records(path):
+        for outcome, text, after in outcomes(case):
+            counts[outcome] += 1
+            if outcome not in ("right", "held"):
+                led_to = after.call or after.question or after.reason
+                print(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}", file=sys.stderr)
+    meant = counts["right"] + counts["missed"] + counts["wrong call"]
+    print(f"Led to exactly the intended call: {counts['right']} of {meant} ({counts['right'] / max(meant, 1):.1%})")
+    print(f"Wrong acts: {counts['wrong act'] + counts['wrong call']} in {counts.total()} replies")
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:2])
