@@ -13,6 +13,7 @@ from agent_tools.gate.situation import Situation
 from agent_tools.gate.targets import Target, find_targets, target_requests
 from agent_tools.gate.trace import Trace, Tracer
 from agent_tools.gate.weighing import OPINION
+from agent_tools.gate.wording import tool_signs
 from agent_tools.resolve.cues import read_cues
 from agent_tools.resolve.decoding import Doubles
 from agent_tools.resolve.lexicon import Lexicon
@@ -140,7 +141,7 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
     tracer = Tracer(arguments, targets, evidence, lexicon)
     requests = {id(group): request for group, request in target_requests(targets, evidence)}
     named = {target.holder.entity.id for target in targets if target}
-    action = _action_signs(tracer, evidence)
+    action = _action_signs(tracer, evidence) | tool_signs(evidence, lexicon)
     findings = []
     for n, (argument, target) in enumerate(zip(arguments, targets, strict=True)):
         finding = Finding(argument, tracer.trace(n), target)

@@ -1,4 +1,4 @@
-"""How far a name, a choice or a text keeps to the user's words."""
+"""How far a tool, a name, a choice or a text keeps to the user's words."""
 
 import re
 
@@ -71,3 +71,21 @@ def direction_signs(argument: Argument, name: str, evidence: Evidence) -> dict[s
     said = (found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded))
     sides = {bool(source) == bool(own & _SOURCE) for source, _, phrase in said if terms & stems(phrase)}
     return {"direction_agrees": sides == {True}, "direction_clashes": sides == {False}}
+
+
+def tool_signs(evidence: Evidence, lexicon: Lexicon) -> dict[str, float]:
+    """How near in sense the user's words are to what sets this tool apart, and to what sets each other tool apart."""
+    situation = evidence.situation
+    turns = [*evidence.user[-2:], *filter(None, [evidence.prompt])]
+    said = lexicon.look_up(word for turn in turns for word in turn.words[-200:])[1]
+
+    def named(name: str, description: str) -> set[str]:
+        return set(_content(f"{spaced(name.replace('.', ' '))} {' '.join(description.split()[:1])}"))
+
+    def nearness(terms: set[str]) -> float:
+        return float((lexicon.look_up(sorted(terms))[1] @ said.T).max(initial=0))
+
+    own = named(situation.call.name, situation.tool.description if situation.tool else "")
+    others = [named(tool.name, tool.description) for tool in situation.tools if tool.name != situation.call.name]
+    lead = min((nearness(own - other) - nearness(other - own) for other in others), default=0)
+    return {"tool_nearness": nearness(own), "tool_lead": 2 * lead, "other_tools": bool(others)}

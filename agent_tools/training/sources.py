@@ -15,6 +15,7 @@ from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
 from agent_tools.training.generate_templates import template_case
+from agent_tools.training.generate_variants import read_screen_case, table_case, unanswerable_case
 from agent_tools.training.phrases import roughened
 from agent_tools.training.written import Case, written
 
@@ -71,9 +72,13 @@ def _choice(case: Case) -> Case:
 def own_sources(calls: bool = True) -> dict[str, Source]:
     """The cases that come with refgate. `calls` includes those that train the gate's judge."""
     scenes = written("scenes")
-    settings = list({case["group"]: case for case in split(scenes, 8)[0]}.values())
+    requests = split(scenes, 8)[0]
+    settings = list({case["group"]: case for case in requests}.values())
     sources = {
-        "scenes": listed_source(30, scenes),
+        "scenes": listed_source(23, scenes),
+        "read screens": Source(9, lambda rng: read_screen_case(rng, rng.choice(requests)), []),
+        "tables": Source(2.5, lambda rng: table_case(rng, rng.choice(settings)), []),
+        "unanswerable": Source(4, lambda rng: unanswerable_case(rng, requests), []),
         "lists": Source(4, lambda rng: list_case(rng, rng.choice(settings)), []),
         "layouts": Source(3, lambda rng: layout_case(rng, rng.choice(settings)), []),
         "templates": Source(1, template_case, []),
@@ -89,7 +94,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
 
 def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
     """The `train` splits under `data`, and the cases written or generated on its real screens."""
-    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (2.5, 8), "sgd": (4, 8), "altentities": (6, 8)}
+    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (1.5, 8), "sgd": (3, 8), "altentities": (6, 8)}
     cases = {name: _load(data / "reference" / name / "train.jsonl.gz") for name in shares}
     pool = {screen["id"]: screen for screen in _load(data / "reference" / "screen_pool.jsonl.gz")}
     screens, dumps = list(pool.values()), split(cases["refexp"], shares["refexp"][1])[0]
