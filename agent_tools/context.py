@@ -69,7 +69,16 @@ class Entity(Record):
 
     @classmethod
     def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
-        return {**data, "origin": "screen"} if data.get("box") is not None and not data.get("origin") else data
+        fields = dict(data)
+        if data.get("box") is not None and not data.get("origin"):
+            fields["origin"] = "screen"
+        if "name" in fields and not fields.get("text"):
+            fields["text"] = fields.pop("name")
+        # A record's own fields are facts about it. A stray list, such as "bbox", is more likely a slip.
+        loose = [key for key in fields if key not in _ENTITY_FIELDS and not isinstance(fields[key], list | dict)]
+        if loose and isinstance(properties := fields.get("properties") or {}, Mapping):
+            fields["properties"] = {**{key: fields.pop(key) for key in loose}, **properties}
+        return fields
 
     @field_validator("properties", mode="before")
     @classmethod
@@ -87,6 +96,9 @@ class Entity(Record):
     def facts(self) -> dict[str, str]:
         """The properties that describe the entity: all but its place in a list."""
         return {name: value for name, value in self.properties.items() if name != "list_position" and value}
+
+
+_ENTITY_FIELDS = frozenset(Entity.model_fields)
 
 
 class ScreenText(Record):

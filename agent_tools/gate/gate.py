@@ -111,7 +111,7 @@ class Gate:
         """
         given = {"messages": messages, "tools": tools, "entities": entities, "screen_text": screen_text, "now": now}
         situation = validated(Situation, {"call": call, "image": image, **given})
-        every = [*self.rules, *(rule for rule in as_rules(rules) if rule not in self.rules)]
+        every = self._with(rules)
         applying = [rule for rule in every if rule.covers(situation.call)]
         tier = self.tier(situation)
         world = self._world(situation, situation.call, applying)
@@ -160,8 +160,11 @@ class Gate:
         given = {"options": options, "scene": scene, "history": history, "image": image, "none_index": none_index}
         choice = validated(Choice, {"request": request, "prior_logprobs": prior_logprobs, **given})
         threshold = self.calibration.choice_threshold(prior_logprobs is not None) if self.calibration else None
-        every = [*self.rules, *(rule for rule in as_rules(rules) if rule not in self.rules)]
-        return self.planner.choose(choice, every, threshold=threshold, always_ask=self.always_ask)
+        return self.planner.choose(choice, self._with(rules), threshold=threshold, always_ask=self.always_ask)
+
+    def _with(self, rules: Iterable[RuleLike] | None) -> list[Rule]:
+        """The gate's own rules, and those of `rules` that are not among them."""
+        return [*self.rules, *(rule for rule in as_rules(rules) if rule not in self.rules)]
 
     def _assess(self, situation: Situation, tier: Tier) -> tuple[Assessment, float]:
         """The local scores, and the confidence that they must reach."""
@@ -219,7 +222,7 @@ class Gate:
             raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
         if not isinstance(answer, str | Call):
             raise InputError(f"answer: expected the user's words or a Call, not {type(answer).__name__}")
-        known = [*verdict._rules, *(rule for rule in self.rules if rule not in verdict._rules)]
+        known = self._with(verdict._rules)
         if isinstance(answer, Call):
             found = Understood("run", candidate(validated(Situation, {"call": answer}).call, 1.0))
         else:

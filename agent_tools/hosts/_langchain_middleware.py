@@ -17,6 +17,7 @@ from langchain_core.tools import BaseTool
 from langgraph.prebuilt.tool_node import ToolCallRequest
 from langgraph.types import Command
 
+from agent_tools.context import Tool
 from agent_tools.errors import InputError
 from agent_tools.hosts._langchain_interrupts import acarry_out, carry_out
 from agent_tools.hosts._langchain_messages import KEY, as_call, as_tool, scene_of
@@ -115,8 +116,11 @@ class GateMiddleware(AgentMiddleware[GateState, Any, Any]):
         # The state's messages, not the request's: other middleware may trim those, or add text in the user's voice.
         system = [request.system_message] if request.system_message else []
         named = {call["name"] for call in calls}
-        tools = [as_tool(tool) for tool in request.tools if isinstance(tool, dict) or tool.name in named]
-        tools = tools or [as_tool(tool) for tool in request.tools]
+        # A schema is slow to build. Of the tools not called, the gate needs only to know what they do.
+        tools = [
+            as_tool(t) if isinstance(t, dict) or t.name in named else Tool(name=t.name, description=t.description)
+            for t in request.tools
+        ]
         scene = scene_of(request.state, tools, [*system, *request.state["messages"], *response.result])
         return self._reply(response, [self._guard.check(as_call(call), scene, call["id"] or "") for call in calls])
 

@@ -40,7 +40,7 @@ def _receipt(part: ToolReturnPart, call: Call | None) -> Receipt | None:
     if isinstance(part.metadata, dict) and KEY in part.metadata:
         return Receipt.model_validate(part.metadata[KEY])
     if part.outcome == "denied" and call:
-        return Receipt(proposed=call, exchanges=[(f"Go ahead with {describe(call)}?", "no")])
+        return Receipt(proposed=call, exchanges=[(f"Go ahead and {describe(call)}?", "no")])
     return Receipt() if part.outcome in ("retried", "skipped") else None
 
 

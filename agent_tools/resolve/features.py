@@ -43,7 +43,7 @@ def _own(item: Item, said: Mentions, turns: int, peers: int, matcher: Matcher) -
         not item.text,
         not item.text and not item.properties,
         any(char.isdigit() for char in item.text[:80]),
-        math.log1p(len(item.text)) / 4,
+        math.log1p(len(item.text.strip())) / 4,
         item.list_position is not None,
         peers == 1,
         peers == 2,

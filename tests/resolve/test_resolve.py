@@ -131,13 +131,19 @@ def test_threads_and_the_async_twin_agree():
         ("x", [{"text": "a"}], r"entities\[0\].id: Field required"),
         ("x", [{"id": 1}, {"id": "1"}], "2 entities have the id '1'"),
         ("x", [{"id": 1, "box": [9, 9, 1, 1]}], r"entities\[0\].box: a box is"),
-        ("x", [{"id": 1, "name": "Sam"}], r"entities\[0\].name"),
+        ("x", [{"id": 1, "bbox": [0, 0, 1, 1]}], r"entities\[0\].bbox"),
         ("x", [{"id": n} for n in range(20_001)], "at most 20000"),
     ],
 )
 def test_bad_input_names_the_field(query, entities, message):
     with pytest.raises(InputError, match=message):
         resolve_reference(query, entities)
+
+
+def test_a_plain_record_is_an_entity():
+    people = [{"id": 1, "name": "Ana", "team": "sales"}, {"id": 2, "name": "Bo", "team": "legal"}]
+    [found] = resolve_reference("the one in legal", people).entities
+    assert (found.id, found.text, found.properties) == ("2", "Bo", {"team": "legal"})
 
 
 def test_a_folder_that_holds_no_model_is_named(tmp_path):
