@@ -15,6 +15,8 @@ from agent_tools.values import substitute
 
 # LBAP's ε: the scene factor of a value that nothing trustworthy supplies.
 EPSILON = 0.02
+# A pick among records that the resolver cannot tell apart is under every threshold.
+_GUESS = 0.45
 _RIVAL_RECORDS = 12
 _RIVAL_VALUES = 3
 _CONTESTED_ARGUMENTS = 4
@@ -54,6 +56,13 @@ def _hold(finding: Finding) -> str | None:
     if is_exact and not trace.grounded and not trace.signs["in_schema"]:
         return f"{shown} does not come from the user or from any record."
     return None
+
+
+def _ceiling(finding: Finding, hold: str | None) -> float:
+    """The most that an argument's factor can be, whatever the fitted weighing says."""
+    signs = finding.trace.signs
+    is_named = (signs["user"] and not signs.get("vague")) or signs["accepted"]
+    return EPSILON if hold else _GUESS if signs.get(f"{OPINION}flagged") and not is_named else 1.0
 
 
 def _concern(finding: Finding) -> str:
@@ -105,7 +114,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     holds = [_hold(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
-    factors = [min(factor, EPSILON) if hold else factor for factor, hold in zip(factors, holds, strict=True)]
+    factors = [min(p, _ceiling(finding, hold)) for p, finding, hold in zip(factors, parts, holds, strict=True)]
 
     def weighed(left_out: set[Path]) -> tuple[float, float]:
         kept = [
