@@ -6,7 +6,7 @@ from typing import Any
 
 from agent_tools.context import Call, Entity
 from agent_tools.gate.arguments import Style, replaced
-from agent_tools.gate.signs import Finding, Findings
+from agent_tools.gate.signs import Finding, Findings, Signs
 from agent_tools.gate.verdict import Option, Path
 from agent_tools.gate.weighing import OPINION, Weighing
 from agent_tools.resolve.questions import labels
@@ -15,8 +15,9 @@ from agent_tools.values import substitute
 
 # LBAP's ε: the scene factor of a value that nothing trustworthy supplies.
 EPSILON = 0.02
-# A pick among records that the resolver cannot tell apart is under every threshold.
-_GUESS = 0.45
+# The most that a suspect value's factor can be, whatever the fitted weighing says. It is under every threshold.
+_SUSPECT = 0.4
+_SURELY_MEANT = 0.95
 _RIVAL_RECORDS = 12
 _RIVAL_VALUES = 3
 _CONTESTED_ARGUMENTS = 4
@@ -58,11 +59,22 @@ def _hold(finding: Finding) -> str | None:
     return None
 
 
-def _ceiling(finding: Finding, hold: str | None) -> float:
-    """The most that an argument's factor can be, whatever the fitted weighing says."""
-    signs = finding.trace.signs
-    is_named = (signs["user"] and not signs.get("vague")) or signs["accepted"]
-    return EPSILON if hold else _GUESS if signs.get(f"{OPINION}flagged") and not is_named else 1.0
+def _is_suspect(finding: Finding, action: Signs) -> bool:
+    """Whether the trace alone shows that the value is a guess, or has been overtaken."""
+    signs, style = finding.trace.signs, finding.argument.style
+    if (signs["replaced"] and not signs["derived"]) or signs.get("direction_clashes"):
+        return True
+    if signs.get("contested") and not (signs["accepted"] or (signs["user"] and not signs["vague"])):
+        tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
+        if tied or signs[f"{OPINION}flagged"]:
+            return True
+    if style in (Style.NUMBER, Style.TIME):
+        is_usual = signs["one"] or signs["today"] or signs["this_year"]
+        unfounded = not finding.trace.grounded and not signs["assistant"]
+        return unfounded and bool(signs["other_later"] or signs["other_read_back"] or not is_usual)
+    if style is Style.PROSE:
+        return bool(signs.get("new_facts") or (signs["read_back"] and action["values_left"]))
+    return style is Style.CONTACT and bool(signs["user"] and signs["other_later"])
 
 
 def _concern(finding: Finding) -> str:
@@ -114,7 +126,11 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     holds = [_hold(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
-    factors = [min(p, _ceiling(finding, hold)) for p, finding, hold in zip(factors, parts, holds, strict=True)]
+    ceilings = [
+        EPSILON if hold else _SUSPECT if _is_suspect(f, findings.action) else 1
+        for f, hold in zip(parts, holds, strict=True)
+    ]
+    factors = list(map(min, factors, ceilings))
 
     def weighed(left_out: set[Path]) -> tuple[float, float]:
         kept = [

@@ -20,6 +20,7 @@ _CORRECTION = re.compile(
 )
 _RECIPIENT = re.compile(r"(?:to|with|b?cc|recipients?|payee|beneficiary|account|contact|assignee|destination|name)")
 _RECORD_VALUES = 150
+_LONGEST_TITLE = 50
 
 
 @dataclass(slots=True)
@@ -218,8 +219,9 @@ class Tracer:
             return
         if argument.style is not Style.CONTACT:
             # Words that the user chose are theirs, wherever else they stand. A title on screen shows what is open.
-            titles = {value_key(label.text) for label in self.evidence.situation.screen_text}
-            is_title = value_key(argument.text) in titles and not _RECIPIENT.search(argument.name)
+            titles = (label.text for label in self.evidence.situation.screen_text if len(label.text) <= _LONGEST_TITLE)
+            is_shown = any(argument.text.casefold() in title.casefold() for title in titles)
+            is_title = is_shown and not _RECIPIENT.search(argument.name)
             trace.signs["system"] = is_title
             if is_title or trace.signs.get("in_words") == 1:
                 return

@@ -59,7 +59,7 @@ _RELATIONS = {
     geometry.BELOW: "(above|above|just above|on top of|over|right above)",
     geometry.ABOVE: "(below|below|under|just below|beneath|underneath|right below)",
 }
-_TAP = "(click on|click on|click|select|select|tap|tap on|press|choose|go to|open|hit|) {target} (|||||on the page)"
+_TAP = "(click on|click on|click|select|select|tap|tap on|press|choose|go to|open|hit|switch to|take me to|show me|) {target} (|||||on the page)"
 
 
 def _dumped(rng: Random, entities: list[Entity]) -> list[Entity]:

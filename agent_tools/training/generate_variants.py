@@ -7,7 +7,12 @@ from agent_tools.text import spaced, stems
 from agent_tools.training.phrases import expand
 from agent_tools.training.written import Case
 
-_CHROME = "Home|About|Contact|Help|Sign in|Menu|Search|Privacy|Terms|Blog|Settings|Get started|Learn more|Careers|More"
+_CHROME = "Home|About|Contact|Help|Sign in|Menu|Search|Privacy|Terms|Blog|Settings|Get started|Learn more|Careers|More|News|Music|Photos|Library|Orders|Deals|Profile|Maps|Inbox|Calendar|Reviews|Pricing"
+_GO = (
+    "((tap|click|click on|press|select|choose|go to|switch to|take me to|jump to|head to|open|bring up) (the||) {name} "
+    "(page|tab|section|screen|option|||)|(I want to|let me|can I|I'd like to) (see|browse|look at|get to) (the|my|) {name}|"
+    "(show|open|view) (my|me|the) {name} (page|section|tab|)|{name})"
+)
 _VAGUE = re.compile(
     r"\b(?:it|that|this|them|those|these|him|her|one|ones|first|second|third|last|all|both|other|\w+est)\b"
 )
@@ -28,11 +33,19 @@ def read_screen_case(rng: Random, case: Case) -> Case | None:
         step, height = max(box[2] for box in boxes) / 4, boxes[0][3] - boxes[0][1]
         top = rng.choice([-height, max(box[3] for box in boxes) + height])
         names = [name for name in rng.sample(_CHROME.split("|"), 4) if not stems(name) & stems(case["query"])]
+        bar = rng.choice(["link", "button", kinds[0], kinds[0]])
         more += [
-            {"id": name, "type": "link", "text": name, "box": [n * step, top, (n + 0.7) * step, top + height]}
+            {"id": name, "type": bar, "text": name, "box": [n * step, top, (n + 0.7) * step, top + height]}
             for n, name in enumerate(names)
         ]
-    return case | {"entities": [*case["entities"], *more], "screen_text": []}
+    entities = [*case["entities"], *more]
+    if rng.random() < 0.5:
+        # A label or a link is itself meant, when it is named and nothing is asked of the value beside it.
+        named = rng.choice(more)
+        if not 0 < len(stems(named["text"])) < 4 or sum(stems(named["text"]) <= _terms(e) for e in entities) > 1:
+            return None
+        return {"query": expand(rng, _GO, name=named["text"].lower()), "entities": entities, "answer": [named["id"]]}
+    return case | {"entities": entities, "screen_text": []}
 
 
 def table_case(rng: Random, scene: Case) -> Case | None:

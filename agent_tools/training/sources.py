@@ -76,7 +76,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     settings = list({case["group"]: case for case in requests}.values())
     sources = {
         "scenes": listed_source(23, scenes),
-        "read screens": Source(9, lambda rng: read_screen_case(rng, rng.choice(requests)), []),
+        "read screens": Source(14, lambda rng: read_screen_case(rng, rng.choice(requests)), []),
         "tables": Source(2.5, lambda rng: table_case(rng, rng.choice(settings)), []),
         "unanswerable": Source(4, lambda rng: unanswerable_case(rng, requests), []),
         "lists": Source(4, lambda rng: list_case(rng, rng.choice(settings)), []),

@@ -72,6 +72,10 @@ def test_a_clear_request_runs_as_proposed(proposed, turns):
         (call("transfer", to="Mara", amount=50), ["send Mara 50", "Send $50 to Mara?", "no, make it 40"]),
         (call("transfer", to="Mara", amount=500), ["send Mara fifty dollars"]),
         (call("transfer", to="Mara", amount=50), ["send Mara some money"]),
+        (call("transfer", to="Mara", amount=480), ["send Mara 840", "Send $840 to Mara?", "yes"]),
+        (call("dial", number="303-555-0121"), ["dial 303-555-0121, oops, the last part is 0122"]),
+        (call("send_message", to="Mara", body="See you at 5"), ["text Mara", 'Send "See you at 5"?', "yes, but 6"]),
+        (TEXT, ["stuck on the bus, could you tell Sam I'm ten minutes late?", CONTACTS]),
     ],
 )
 def test_a_doubtful_call_is_asked_about(proposed, turns):

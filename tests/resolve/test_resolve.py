@@ -140,6 +140,20 @@ def test_bad_input_names_the_field(query, entities, message):
         resolve_reference(query, entities)
 
 
+@pytest.mark.parametrize(("query", "answer"), [("switch to the gallery", "Gallery"), ("call the shop", "555-0101")])
+def test_a_label_that_is_an_entity_can_be_meant_or_can_point_to_its_value(query, answer):
+    rows = [
+        [("text", "Feed"), ("text", "Gallery"), ("text", "Saved")],
+        [("text", "Shop"), ("phone_number", "555-0101")],
+    ]
+    entities = [
+        {"id": text, "type": kind, "text": text, "box": [200 * x, 80 * y, 200 * x + 150, 80 * y + 30]}
+        for y, row in enumerate(rows)
+        for x, (kind, text) in enumerate(row)
+    ]
+    assert ids(resolve_reference(query, entities)) == [answer]
+
+
 def test_a_plain_record_is_an_entity():
     people = [{"id": 1, "name": "Ana", "team": "sales"}, {"id": 2, "name": "Bo", "team": "legal"}]
     [found] = resolve_reference("the one in legal", people).entities
