@@ -1,0 +1,1 @@
+"""Derives the public sets from clones of their upstream repositories."""
