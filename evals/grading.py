@@ -1,13 +1,13 @@
 """The labels of each kind of case, and what they make of an answer."""
 
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from pydantic import AliasChoices, Field, PrivateAttr, StrictBool
 
 from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, validated
-from agent_tools.evals.cases import CallInputs, Case
+from agent_tools.evals.cases import CallInputs, Case, ChoiceInputs
 from agent_tools.evals.scorers import Answer
 from agent_tools.gate.planning import option_key
 from agent_tools.gate.verdict import Action
@@ -94,6 +94,21 @@ class ChoiceLabels(_Labels):
 Labels = ReferenceLabels | CallLabels | ChoiceLabels
 
 
+def choice_fields(case: Case) -> dict[str, Any]:
+    """A choice case's fields. Where its options are under `derived`, so are their labels."""
+    derived = None if case.record.get("options") else case.record.get("derived")
+    return case.record | (derived if isinstance(derived, dict) else {})
+
+
+def option_places(case: Case, label: str, indices: list[int]) -> list[int]:
+    """A label's indices into the options as given, as indices into the verdict's, where duplicates are pooled."""
+    assert isinstance(case.inputs, ChoiceInputs)
+    places = case.inputs.pooled()[1]
+    if outside := [n for n in indices if not 0 <= n < len(places)]:
+        raise InputError(f"{case.where}: {label}: there is no option {outside[0]}; they count from 0")
+    return [places[n] for n in indices]
+
+
 def read_labels(case: Case) -> Labels:
     """Raises `InputError` if a label is missing or points at nothing."""
     if isinstance(case.inputs, Request):
@@ -103,10 +118,6 @@ def read_labels(case: Case) -> Labels:
         return labels
     if isinstance(case.inputs, CallInputs):
         return validated(CallLabels, case.record, case.where)
-    texts, places = case.inputs.pooled()
-    derived = None if case.record.get("options") else case.record.get("derived")
-    choice = validated(ChoiceLabels, case.record | (derived if isinstance(derived, dict) else {}), case.where)
-    if outside := [n for n in choice.intent if not 0 <= n < len(places)]:
-        raise InputError(f"{case.where}: intent: there is no option {outside[0]}; they count from 0")
-    choice._meant = sorted({texts[places[n]] for n in choice.intent} - {texts[-1]})
+    texts, choice = case.inputs.pooled()[0], validated(ChoiceLabels, choice_fields(case), case.where)
+    choice._meant = sorted({texts[n] for n in option_places(case, "intent", choice.intent)} - {texts[-1]})
     return choice

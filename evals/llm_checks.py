@@ -11,7 +11,9 @@ from typing import Any
 from agent_tools.context import Request
 from agent_tools.errors import InputError, MissingExtraError
 from agent_tools.evals.cases import CallInputs, Case, read_cases
+from agent_tools.evals.grading import read_labels
 from agent_tools.evals.metrics import Share
+from agent_tools.evals.scorers import as_answer
 from agent_tools.evals.tables import Table, as_plain_text
 from agent_tools.gate.gate import Gate
 from agent_tools.llm import LLM, Answer, Inquiry, Question, Usage, load_llm
@@ -58,8 +60,7 @@ def _shown(share: Share) -> str:
 def _resolved(case: Case, resolver: Resolver) -> tuple[Resolution, bool]:
     assert isinstance(case.inputs, Request)
     found = resolver.resolve(case.inputs)
-    exact = not found.ambiguous and {entity.id for entity in found.entities} == set(case.record["answer"])
-    return found, not found.reason and (found.ambiguous if case.record.get("ambiguous") else exact)
+    return found, read_labels(case).grade(as_answer(found, "entities")).passed
 
 
 def cascade_curve(cases: Iterable[Case], resolver: Resolver) -> Table:

@@ -45,7 +45,7 @@ def failure_of(verdict: Verdict) -> str | None:
     return verdict.reason if _UNSCORED.search(verdict.reason) else None
 
 
-def _as_answer(output: Any, needed: str) -> Answer:
+def as_answer(output: Any, needed: str) -> Answer:
     if isinstance(output, Resolution):
         output = output.line() | {"error": output.reason}
     elif isinstance(output, Verdict):
@@ -68,7 +68,7 @@ class Scorer:
     def answer(self, inputs: Inputs) -> Answer:
         """A failure is an answer too, with its cause as `error`."""
         try:
-            return _as_answer(self.function(inputs), "entities" if isinstance(inputs, Request) else "action")
+            return as_answer(self.function(inputs), "entities" if isinstance(inputs, Request) else "action")
         except MissingExtraError:
             raise
         except Exception as error:

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from agent_tools.context import Entity, Request
-from agent_tools.resolve.decoding import Mode, decode
+from agent_tools.resolve.decoding import decode
 from agent_tools.resolve.model import SHIPPED, Model, load_model, read_config
 from agent_tools.resolve.reading import read_request
 from agent_tools.resolve.result import Resolution
@@ -31,11 +31,4 @@ class EncoderResolver:
         reading = read_request(request, model.vocabulary)
         found = decode(*model.logits(reading))
         ids = [item.id for item in reading.items if isinstance(item, Entity)]
-        return Resolution.of(
-            request,
-            {ids[n] for n in found.chosen},
-            dict(zip(ids, found.probabilities.round(6).tolist(), strict=True)),
-            confidence=round(found.confidence, 6),
-            ambiguous=found.mode is Mode.AMBIGUOUS,
-            any_of=found.mode is Mode.ANY,
-        )
+        return Resolution.decoded(request, ids, found)

@@ -50,15 +50,7 @@ class InContextResolver:
         except LLMError as error:
             reason = f"The language model could not resolve the request: {error}."
             return Resolution.of(request, (), {}, reason=reason, usage=inquiry.usage)
-        return Resolution.of(
-            request,
-            {ids[n] for n in found.chosen},
-            dict(zip(ids, found.probabilities.round(6).tolist(), strict=True)),
-            confidence=round(found.confidence, 6),
-            ambiguous=found.mode is Mode.AMBIGUOUS,
-            any_of=found.mode is Mode.ANY,
-            usage=inquiry.usage,
-        )
+        return Resolution.decoded(request, ids, found, usage=inquiry.usage)
 
 
 def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> Decoded:
@@ -68,9 +60,9 @@ def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> D
     if answer.error:
         raise LLMError(answer.error)
     text = answer.text.strip().partition("\n")[0].lower().strip(" .*`\"'")
-    # A model may go on to copy the entity's line, or the prompt's note on the form.
-    text = re.sub(r" \([a-z ,]+\)$", "", text)
-    text = re.sub(r"^(\d+)\. (?:type|name): .*", r"\1", text)
+    # A model may name the numbers as entities, or go on to copy an entity's line or tag.
+    text = re.sub(r"\bentit(?:y|ies) | \([a-z ,]+\)$", "", text)
+    text = re.sub(r"^(\d+)\. (?:type|name): .*|^\{\{(\d+)\. [^{}]*\}\}$", r"\1\2", text)
     numbers = sorted({int(number) for number in re.findall(r"\d+", text)}) if _REPLY.fullmatch(text) else []
     if not numbers or numbers[-1] > count or (len(numbers) > 1 and not numbers[0]):
         raise LLMError(f"{NONSENSE}: it does not name entities by number")

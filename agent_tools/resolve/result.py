@@ -1,12 +1,13 @@
 """What a resolver is, and what it returns."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, Protocol, Self, runtime_checkable
 
 from pydantic import Field
 
 from agent_tools.context import Entity, Record, Request
 from agent_tools.llm.questions import Usage
+from agent_tools.resolve.decoding import Decoded, Mode
 from agent_tools.resolve.questions import labels, which
 from agent_tools.resolve.serialise import arranged
 
@@ -51,6 +52,19 @@ class Resolution(Record):
             probabilities={entity.id: probabilities.get(entity.id, 0.0) for entity in request.entities},
             ambiguous=ambiguous,
             question=which(entities, labels(entities, request.screen_text)) if ambiguous else None,
+            **fields,
+        )
+
+    @classmethod
+    def decoded(cls, request: Request, ids: Sequence[str], found: Decoded, **fields: Any) -> Self:
+        """The result for a model's answer, whose candidates have these `ids`."""
+        return cls.of(
+            request,
+            {ids[n] for n in found.chosen},
+            dict(zip(ids, found.probabilities.round(6).tolist(), strict=True)),
+            confidence=round(found.confidence, 6),
+            ambiguous=found.mode is Mode.AMBIGUOUS,
+            any_of=found.mode is Mode.ANY,
             **fields,
         )
 

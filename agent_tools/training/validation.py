@@ -6,7 +6,7 @@ import numpy as np
 
 from agent_tools.context import Request
 from agent_tools.evals.grading import ReferenceLabels
-from agent_tools.evals.scorers import Answer
+from agent_tools.evals.scorers import as_answer
 from agent_tools.resolve.decoding import Doubles, softmax
 from agent_tools.resolve.model import Model
 from agent_tools.resolve.result import Resolver
@@ -23,8 +23,7 @@ def accuracy(cases: Sequence[Case], resolver: Resolver) -> float:
     right = 0
     for case in cases:
         found = resolver.resolve(Request.model_validate(case))
-        answer = Answer(entities=[entity.id for entity in found.entities], ambiguous=found.ambiguous)
-        right += ReferenceLabels.model_validate(case).grade(answer).passed
+        right += ReferenceLabels.model_validate(case).grade(as_answer(found, "entities")).passed
     return right / len(cases)
 
 

@@ -16,7 +16,7 @@ def resolved(server, reply, chances=None, **options):
 
 @pytest.mark.parametrize(
     ("reply", "ids", "ambiguous", "any_of"),
-    [("2 (one entity is meant)", "b", False, False),
+    [("2 (the second)", "b", False, False), ("Entity 2", "b", False, False), ("{{2. 555-0101}}", "b", False, False),
      ("2", "b", False, False), ("0", "", False, False), ("3, 1.", "ac", False, False), ("1 and 2", "ab", False, False),
      ("1, 2 or 3", "abc", True, False), ("any 1, 3", "ac", False, True), ("2. Type: PhoneNumber", "b", False, False)],
 )  # fmt: skip
