@@ -3,6 +3,7 @@
 import json
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import asdict, is_dataclass
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -30,9 +31,15 @@ Box = Annotated[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat], After
 Origin = Literal["screen", "conversation", "background"]
 
 
+def _plain(value: Any) -> Any:
+    if isinstance(value, BaseModel):
+        return value.model_dump()
+    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+
+
 def as_text(value: Any) -> str:
     """A string as it is; anything else as JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_plain)
 
 
 class Record(BaseModel):
@@ -72,8 +79,9 @@ class Entity(Record):
         fields = dict(data)
         if data.get("box") is not None and not data.get("origin"):
             fields["origin"] = "screen"
-        if "name" in fields and not fields.get("text"):
-            fields["text"] = fields.pop("name")
+        for key in ("name", "title", "label"):
+            if key in fields and not fields.get("text"):
+                fields["text"] = fields.pop(key)
         # A record's own fields are facts about it. A stray list, such as "bbox", is more likely a slip.
         loose = [key for key in fields if key not in _ENTITY_FIELDS and not isinstance(fields[key], list | dict)]
         if loose and isinstance(properties := fields.get("properties") or {}, Mapping):
@@ -124,7 +132,16 @@ def _function(data: Mapping[str, Any]) -> Mapping[str, Any]:
     return {**data, **data["function"]} if isinstance(data.get("function"), Mapping) else data
 
 
-class Call(Record):
+class _Exchanged(Record):
+    """A call or a message, which may come as an object of the OpenAI SDK."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_object(cls, data: Any) -> Any:
+        return data.model_dump() if isinstance(data, BaseModel) and not isinstance(data, Record) else data
+
+
+class Call(_Exchanged):
     """A tool call. OpenAI's shape, with the arguments as a JSON string, and LangChain's are accepted too."""
 
     name: str = Field(min_length=1)
@@ -173,10 +190,15 @@ class PastCall(Call):
 
 
 _ROLES = {"developer": "system", "human": "user", "ai": "assistant", "function": "tool"}
+_BESIDE_TEXT = {"role", "name", "id", "tool_call_id"}
 
 
-class Message(Record):
-    """One turn: `{role, text}`, or a message in OpenAI's chat format."""
+def _usual_role(role: Any) -> Any:
+    return _ROLES.get(role.lower(), role.lower()) if isinstance(role, str) else role
+
+
+class Message(_Exchanged):
+    """One turn: `{role, text}`, a `(role, text)` pair, or a message in OpenAI's chat format."""
 
     role: Literal["system", "user", "assistant", "tool"]
     text: str = Field(default="", validation_alias=AliasChoices("text", "content"))
@@ -184,10 +206,23 @@ class Message(Record):
     tool_call_id: str = ""
     name: str = ""
 
-    @field_validator("role", mode="before")
+    @model_validator(mode="before")
     @classmethod
-    def _usual_role(cls, role: Any) -> Any:
-        return _ROLES.get(role.lower(), role.lower()) if isinstance(role, str) else role
+    def _from_pair(cls, data: Any) -> Any:
+        return {"role": data[0], "text": data[1]} if isinstance(data, tuple) and len(data) == 2 else data
+
+    @classmethod
+    def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Refuse a turn whose words would be lost, or whose attachments would pass for the user's words."""
+        role, content = _usual_role(data.get("role")), data.get("text", data.get("content"))
+        stray = data.keys() - _BESIDE_TEXT
+        if stray and role in ("user", "system", "tool") and not data.keys() & {"text", "content"}:
+            raise ValueError(f'a message holds its text under "content", not {min(map(str, stray))!r}')
+        if role != "user" or not isinstance(content, list):
+            return {**data, "role": role}
+        if any(isinstance(part, Mapping) and part.get("type") == "tool_result" for part in content):
+            raise ValueError('a tool\'s result goes in a message of its own, with the role "tool"')
+        return {**data, "role": role, "text": [part for part in content if isinstance(part, str) or _is_part(part)]}
 
     @field_validator("text", mode="before")
     @classmethod

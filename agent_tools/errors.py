@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
 
 Model = TypeVar("Model", bound=BaseModel)
 
@@ -28,6 +29,12 @@ def needs_extra(extra: str) -> Iterator[None]:
         ) from error
 
 
+def _cause(fault: ErrorDetails) -> str:
+    if fault["type"] == "model_type":
+        return f"expected a dict, not {type(fault['input']).__name__}"
+    return "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
+
+
 def validated(model: type[Model], data: Any, where: str = "") -> Model:
     """Build `model` from `data`, or raise an `InputError` that names the fields at fault, but not their values."""
     try:
@@ -36,7 +43,7 @@ def validated(model: type[Model], data: Any, where: str = "") -> Model:
         faults = []
         for fault in error.errors()[:3]:
             field = "".join(f"[{p}]" if isinstance(p, int) else f".{p}" for p in fault["loc"]).lstrip(".")
-            faults.append(": ".join(filter(None, [field, fault["msg"].removeprefix("Value error, ")])))
+            faults.append(": ".join(filter(None, [field, _cause(fault)])))
         raise InputError(": ".join(filter(None, [where, "; ".join(faults)]))) from None
 
 

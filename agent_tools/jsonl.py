@@ -3,6 +3,7 @@
 import gzip
 import io
 import json
+import re
 import sys
 import zlib
 from collections.abc import Iterator
@@ -13,16 +14,24 @@ from typing import IO, Any
 from agent_tools.errors import InputError
 
 MAX_RECORD_CHARACTERS = 64_000_000
+_DECODER = json.JSONDecoder()
+_FILLED = re.compile(r"\S")
 
 
-def _parsed(text: str, name: str, line: int) -> Any:
+def _parsed(text: str, name: str, line: int) -> Iterator[tuple[int, Any]]:
+    """Each value in `text`, which begins at `line`, after the line that it begins at."""
+    text, at, start, end = text.rstrip(), line, 0, 0
     try:
-        return json.loads(text.rstrip())
+        while found := _FILLED.search(text, end):
+            at, start = at + text.count("\n", start, found.start()), found.start()
+            value, end = _DECODER.raw_decode(text, start)
+            yield at, value
     except json.JSONDecodeError as error:
         where = f"{name}, line {line + error.lineno - 1}"
-        raise InputError(f"{where}: not valid JSON ({error.msg} at column {error.colno})") from None
+        cause = f"{error.msg.removesuffix(' at')} at column {error.colno}"
+        raise InputError(f"{where}: not valid JSON ({cause}); expected one JSON object a line") from None
     except (RecursionError, ValueError):
-        raise InputError(f"{name}, line {line}: JSON too deeply nested, or a number too long") from None
+        raise InputError(f"{name}, line {at}: JSON too deeply nested, or a number too long") from None
 
 
 def _values(file: IO[str], name: str) -> Iterator[tuple[str, Any]]:
@@ -34,17 +43,18 @@ def _values(file: IO[str], name: str) -> Iterator[tuple[str, Any]]:
         line += file.read(MAX_RECORD_CHARACTERS) if whole else ""
         if len(line) > MAX_RECORD_CHARACTERS:
             raise InputError(f"{name}, line {number}: over the limit of {MAX_RECORD_CHARACTERS:,} characters a record")
-        value, first = _parsed(line, name, number), False
-        if whole and isinstance(value, list):
-            yield from ((f"{name}, item {n}", item) for n, item in enumerate(value, 1))
-        else:
-            yield f"{name}, line {number}", value
+        first = False
+        for at, value in _parsed(line, name, number):
+            if whole and isinstance(value, list):
+                yield from ((f"{name}, item {n}", item) for n, item in enumerate(value, 1))
+            else:
+                yield f"{name}, line {at}", value
 
 
 def read_records(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each object of a JSON Lines file, with its place for error messages.
 
-    The file may be gzipped (`.gz`), one JSON array or one indented object. `-` is standard input.
+    The file may be gzipped (`.gz`), one JSON array or indented objects. `-` is standard input.
     """
     name = "standard input" if str(path) == "-" else str(path)
     try:

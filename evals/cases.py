@@ -14,6 +14,7 @@ from agent_tools.gate.planning import Choice
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Verdict
 from agent_tools.jsonl import read_records
+from agent_tools.text import listed, one_line
 
 
 class CallInputs(Situation):
@@ -43,7 +44,7 @@ class ChoiceInputs(Choice):
 
 Inputs = Request | CallInputs | ChoiceInputs
 # The field that marks each kind of case.
-_KINDS: dict[str, type[Record]] = {"query": Request, "call": CallInputs, "request": ChoiceInputs}
+_KINDS: dict[str, type[Record]] = {"call": CallInputs, "query": Request, "request": ChoiceInputs}
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,12 +57,22 @@ class Case:
     record: dict[str, Any]
 
 
+def _is_conversation(value: Any) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(turn, dict) and turn.get("role") in ("user", "assistant") for turn in value
+    )
+
+
 def as_case(number: int, where: str, record: dict[str, Any], *marks: str) -> Case:
     """The case in one record. `number` is its id if it has none."""
     marks = marks or tuple(_KINDS)
     mark = next((mark for mark in marks if mark in record), None)
     if mark is None:
-        raise InputError(f"{where}: {' or '.join(marks)}: Field required")
+        needed, has = listed([f'"{mark}"' for mark in marks]), one_line(", ".join(record), 120) or "none"
+        raise InputError(f"{where}: a case needs the field {needed}. This one's fields are: {has}")
+    turns = "messages" if mark == "call" else "history"
+    if turns not in record and (stray := next((name for name in record if _is_conversation(record[name])), None)):
+        raise InputError(f'{where}: the conversation goes under "{turns}", not {stray!r}')
     inputs: Any = validated(_KINDS[mark], {k: v for k, v in record.items() if k != "image"}, where)
     return Case(record.get("id", number), where, inputs, record)
 

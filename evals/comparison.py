@@ -20,10 +20,7 @@ def compare(before: Result, after: Result) -> dict[str, Result]:
     """For each set that both runs have: its figures in each, and how many cases were fixed and broken."""
     earlier = {result["data"]["sha256"]: result for result in sets_of(before).values()}
     pairs = {name: (earlier.get(result["data"]["sha256"]), result) for name, result in sets_of(after).items()}
-    changes = {name: _change(old, new) for name, (old, new) in pairs.items() if old}
-    if not changes:
-        raise InputError("--against: that run was of other cases. Use the same data, --only, --skip and --sample")
-    return changes
+    return {name: _change(old, new) for name, (old, new) in pairs.items() if old}
 
 
 def comparison_table(changes: dict[str, Result]) -> Table:
@@ -53,8 +50,10 @@ class Limit:
             bound = float(number)
         except ValueError:
             bound = math.nan
+        option = "--min" if is_floor else "--max"
+        if name in names and name not in ("errors", "set_size") and (bound > 1 or number.endswith("%")):
+            raise InputError(f"{option} {text}: {name} runs from 0 to 1, so write 5% as 0.05")
         if name not in names or math.isnan(bound):
-            option = "--min" if is_floor else "--max"
             raise InputError(f"{option} {text}: expected FIGURE=NUMBER, where FIGURE is one of {', '.join(names)}")
         return cls(name, bound, is_floor)
 

@@ -13,7 +13,7 @@ from agent_tools.errors import InputError
 from agent_tools.evals.cases import Case
 from agent_tools.evals.grading import Labels, read_labels
 from agent_tools.evals.journal import Journal
-from agent_tools.evals.progress import counted
+from agent_tools.evals.progress import counted, say
 from agent_tools.evals.results import FORMAT_VERSION, Result, versions
 from agent_tools.evals.scorers import Answer, Scorer, refgate_scorer
 from agent_tools.evals.selection import SAMPLE, Selection, find_sets, split_of
@@ -81,6 +81,9 @@ def evaluate(
         scorer = Scorer(scorer, {"scorer": getattr(scorer, "__name__", "custom")}) if scorer else refgate_scorer()
     files = find_sets(path) if path.is_dir() else {split_of(path): path}
     totals = {name: sum(1 for _ in _labelled(f, selection, scorer)) for name, f in files.items() if f.is_file()}
+    if progress and totals:
+        for field in selection.absent_fields(files[name] for name in totals):
+            say(f"No case has the field {field!r}, which --only or --skip names.")
     settings = scorer.settings | asdict(selection) | {"only": list(selection.only), "skip": list(selection.skip)}
     header = {"format_version": FORMAT_VERSION, "settings": settings, "versions": versions()}
     sets = {}

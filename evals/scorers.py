@@ -1,6 +1,7 @@
 """What is evaluated: refgate, a baseline or the user's function, each giving answers of one shape."""
 
 import importlib
+import inspect
 import re
 import runpy
 import sys
@@ -52,6 +53,8 @@ def as_answer(output: Any, needed: str) -> Answer:
         output = output.line() | {"choice": output.choice, "error": failure_of(output)}
     elif isinstance(output, list | tuple | set) and needed == "entities":
         output = {"entities": list(output)}
+    elif isinstance(output, str) and needed == "action":
+        output = {"action": output}
     if not isinstance(output, Mapping) or output.get(needed) is None:
         raise InputError(f"the scorer's answer has no {needed!r}")
     return validated(Answer, output, "the scorer's answer")
@@ -102,4 +105,6 @@ def imported_scorer(name: str) -> Scorer:
         raise InputError(f"--scorer {name}: could not load {source} ({cause_of(error)})") from None
     if not callable(function := found.get(attribute)):
         raise InputError(f"--scorer {name}: {source} has no function {attribute!r}")
+    if inspect.iscoroutinefunction(function):
+        raise InputError(f"--scorer {name}: is async; wrap it in a plain function that calls asyncio.run")
     return Scorer(function, {"scorer": f"{Path(source).name}:{attribute}"})

@@ -2,7 +2,7 @@
 
 import heapq
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from pathlib import Path
@@ -11,6 +11,7 @@ from typing import Any
 from agent_tools.context import Request, as_text
 from agent_tools.errors import InputError
 from agent_tools.evals.cases import Case, read_cases
+from agent_tools.jsonl import read_records
 
 SAMPLE = Path(__file__).parent / "sample"
 
@@ -55,6 +56,14 @@ class Selection:
 
     def _keeps(self, record: dict[str, Any]) -> bool:
         return all(_holds(c, record) for c in self.only) and not any(_holds(c, record) for c in self.skip)
+
+    def absent_fields(self, files: Iterable[Path]) -> list[str]:
+        """The fields of conditions that no case in `files` has, as after a slip in spelling."""
+        absent = {condition.partition("=")[0] for condition in (*self.only, *self.skip)}
+        records = (record for file in files for _, record in read_records(file))
+        while absent and (record := next(records, None)) is not None:
+            absent -= record.keys()
+        return sorted(absent)
 
     def cases(self, path: str | Path) -> Iterator[Case]:
         """The chosen cases, in the file's order."""

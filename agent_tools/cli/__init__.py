@@ -2,6 +2,8 @@
 
 import os
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -23,6 +25,19 @@ app.command()(calibrate.calibrate)
 app.command()(train.train)
 app.command()(bench.bench)
 app.command()(mcp.mcp)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"refgate {version('refgate')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

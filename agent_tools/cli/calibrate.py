@@ -2,25 +2,19 @@
 
 import sys
 from collections.abc import Mapping
-from enum import StrEnum
 from itertools import chain
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
-from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, named_llm, print_json
+from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, check_output, named_llm, print_json
 from agent_tools.errors import InputError
-from agent_tools.gate.calibration import DEFAULT_MISS, Calibration, check_levels
+from agent_tools.gate.calibration import DEFAULT_MISS, Among, Calibration, check_levels
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.outcomes import CallOutcome, Outcome
 from agent_tools.gate.review_log import is_log_line, read_line
 from agent_tools.jsonl import read_records
-
-
-class Among(StrEnum):
-    WRONG = "wrong"
-    ALL = "all"
 
 
 def _risks(given: list[str]) -> dict[str, float]:
@@ -58,7 +52,7 @@ def calibrate(
             help="The share of wrong calls that may run. Repeatable. Defaults: high=0.05, medium=0.1, low=0.25.",
         ),
     ] = None,
-    among: Annotated[Among, typer.Option(help="Count the risk among wrong calls, or among all calls.")] = Among.WRONG,
+    among: Annotated[Among, typer.Option(help="Count the risk among wrong calls, or among all calls.")] = "wrong",
     miss: Annotated[float, typer.Option(help="The share of choices whose set may miss the truth.")] = DEFAULT_MISS,
     confidence: Annotated[
         float | None, typer.Option(help="Make the bounds hold for this one set of cases, with this probability.")
@@ -75,8 +69,7 @@ def calibrate(
 
     risks, gate = _risks(risk or []), Gate(resolver=resolver, llm=named_llm(llm), tiers=_tiers(tier or []))
     check_levels(risks, miss, confidence)
-    if out and out.exists() and Path(cases).exists() and out.samefile(cases):
-        raise InputError(f"--out: {out} is the file of cases")
+    check_output("--out", out, cases)
     records = read_records(cases)
     if not (first := next(records, None)):
         raise InputError(f"{cases}: holds no cases")
@@ -89,13 +82,14 @@ def calibrate(
         scorer = gate.scorer
     tools = {outcome.tool for outcome in outcomes if isinstance(outcome, CallOutcome)}
     if unknown := sorted(gate.tiers.keys() - tools):
-        raise InputError(f"--tier: {cases} has no call of {unknown[0]}")
+        hint = ". A log names a tool only if the gate was given tools=" if "" in tools else ""
+        raise InputError(f"--tier: {cases} has no call of {unknown[0]}{hint}")
     try:
         fitted = Calibration.fit(
             outcomes,
             scorer,
             risks=risks,
-            among="all" if among is Among.ALL else "wrong",
+            among=among,
             miss=miss,
             confidence=confidence,
             recorded_priors=recorded,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, named_llm, print_json
+from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, check_output, named_llm, print_json
 from agent_tools.errors import InputError
 
 if TYPE_CHECKING:
@@ -64,11 +64,10 @@ def evaluate(
     limits = [comparison.Limit.parse(text, is_floor=True) for text in floors or ()]
     limits += [comparison.Limit.parse(text, is_floor=False) for text in ceilings or ()]
     earlier = load_result(against) if against else None
-    for path in filter(None, (out, report)):
-        if path.is_dir() or not path.parent.is_dir():
-            raise InputError(f"{path}: expected the name of a file in a folder that exists")
-        if cases and path.resolve() == Path(cases).resolve():
-            raise InputError(f"{path}: writing there would replace the cases")
+    check_output("--out", out, cases)
+    check_output("--report", report, cases)
+    if out and report and out.resolve() == report.resolve():
+        raise InputError("--out and --report name the same file")
     page = Report()
     result = run.evaluate(
         cases or SAMPLE,
@@ -81,9 +80,9 @@ def evaluate(
     if out:
         save_text(out, json.dumps(result) + "\n")
     tables = result_tables(result)
-    if earlier:
-        result["against"] = comparison.compare(earlier, result)
-        tables.append(comparison.comparison_table(result["against"]))
+    if earlier and (changes := comparison.compare(earlier, result)):
+        result["against"] = changes
+        tables.append(comparison.comparison_table(changes))
     if report:
         save_text(report, page.html(result, tables))
     if as_json:
@@ -92,7 +91,10 @@ def evaluate(
         print(as_plain_text(tables))
     for name, part in sets_of(result).items():
         if part["errors"]:
-            say(f"{name}: {part['errors']:,} cases could not be scored. The first: {part['first_error']}")
+            count = f"{part['errors']:,} of {part['cases']:,}"
+            say(f"{name}: {count} cases could not be scored. The first: {part['first_error']}")
+    if earlier and "against" not in result:
+        raise InputError("--against: that run was of other cases. Use the same data, --only, --skip and --sample")
     if missed := comparison.breaches(result, limits):
         say("\n".join(f"refgate: {line}" for line in missed))
         raise typer.Exit(1)

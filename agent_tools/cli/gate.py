@@ -19,4 +19,7 @@ def gate(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None,
             continue
         about = one_line(str(verdict.proposed or verdict.choice or ""), 200)
         print(f"{one_line(str(case.id))}: {verdict.action} ({verdict.confidence:.0%}) {about}")
-        print(*(f"  {line}" for line in (verdict.reason, verdict.question) if line), sep="\n")
+        if verdict.reason not in (verdict.question or ""):
+            print(f"  {verdict.reason}")
+        if verdict.question:
+            print(f"  {verdict.question}")

@@ -2,6 +2,7 @@
 
 import json
 import os
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -34,6 +35,18 @@ def named_llm(name: str | None) -> LLM | None:
             except ValueError:
                 raise InputError(f"{variable}: expected a number") from None
     return load_llm(name, **settings)
+
+
+def check_output(option: str, path: Path | None, cases: str | None) -> None:
+    """Refuse, before any work is done, a file that cannot be written or that holds the cases."""
+    if path is None:
+        return
+    if path.is_dir() or not path.parent.is_dir():
+        raise InputError(f"{option} {path}: expected the name of a file in a folder that exists")
+    if cases:
+        source, target = Path(cases).resolve(), path.resolve()
+        if target == source or (source in target.parents and ".jsonl" in target.suffixes):
+            raise InputError(f"{option} {path}: writing there would replace the cases")
 
 
 def print_json(value: Any) -> None:

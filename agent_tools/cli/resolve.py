@@ -1,5 +1,6 @@
 """`refgate resolve`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -62,6 +63,8 @@ def resolve(
         return
     if format or picture:
         raise InputError("--format and --picture need --screen")
+    if " " in cases and not Path(cases).suffix and not os.path.exists(cases):
+        raise InputError(f"{one_line(cases, 80)}: no such file. To resolve one request, add --screen DUMP")
     for case in read_cases(cases, "query"):
         assert isinstance(case.inputs, Request)
         found = resolve_or_explain(chosen, case.inputs)

@@ -30,7 +30,7 @@ def as_rows(screen: Screen, meant: Mapping[str, float]) -> str:
 
 def save_picture(screen: Screen, dump: Path, picture: Path, marked: Collection[str] = ()) -> None:
     """Draws over the dump if that is a screenshot."""
-    from agent_tools.screen.pictures import draw_screen
+    from agent_tools.screen.drawing import draw_screen
 
     draw_screen(screen, picture, marked, dump.read_bytes() if screen.format == "image" and dump.is_file() else None)
 

@@ -10,13 +10,12 @@ from agent_tools.gate.choices import FILLERS, Pick, find_option
 from agent_tools.gate.evidence import Said
 from agent_tools.gate.new_values import names_of, new_list, new_values
 from agent_tools.gate.questions import offered_options, proposed_as_option
-from agent_tools.gate.replies import Reply, read_reply
+from agent_tools.gate.replies import LONGEST_ANSWER, Reply, read_reply, without_opening
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Option, Path, Pending, Verdict
 from agent_tools.resolve.result import Resolver
 from agent_tools.text import spaced, stems
 
-_LONGEST_ANSWER = 500
 _SYNONYMS = (
     "message sms text tell msg email mail",
     "call ring phone dial",
@@ -29,11 +28,11 @@ _SYNONYMS = (
     "set start",
     "play hear listen",
     "open show",
+    "turn switch",
 )
 _UNDOING = set("cancel delete remove stop skip decline reject unsubscribe archive block clear off end return".split())
 _OPPOSITES = {"on": "off", "off": "on", "up": "down", "down": "up", "in": "out", "out": "in"}
 _OTHER_END = {"to": "from", "destination": "from", "from": "(?:to|into)", "source": "(?:to|into)"}
-_OPENING = re.compile(r"^\W*(?:(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure|oh|um|uh)\b\W*)+", re.IGNORECASE)
 _REQUEST = re.compile(r"(?i)\b(?:(?:can|could) (?:you|we)|how about) ([^?]+)\?*$")
 _ASIDE = re.compile(
     r"(?i)\b(?:(?:sorry,? )?(?:i )?should(?: have|['’]ve) said|my (?:bad|mistake)|"
@@ -64,6 +63,7 @@ _DESCRIBED = re.compile(r"(?i)\b(?:the|that) (?:\S+ ){1,2}one\b|\bthe one\b|\ben
 _PLACE = re.compile(
     r"(?:(?:the|number|option) )?(?:[1-5](?: st| nd| rd| th)?|one|two|three|first|second|third|fourth)(?: one)?"
 )
+_CARDINALS = {said: str(n) for n, word in enumerate("one two three four five".split(), 1) for said in (word, str(n))}
 _OTHER = re.compile(r"(?:i meant? )?(?:the )?other(?: \w+)?")
 _NEW_WORDING = re.compile(
     r"\b(?:say|write|make it|change it to|it should (?:be|say))\b[:,]?\s+[\"“']?(.+?)[\"”']?\s*(?:instead)?\.?$", re.I
@@ -103,7 +103,7 @@ class _Question:
         self.arguments = arguments_of(self.call, situation.tool, self.now)
         name = spaced(self.call.name).split()
         # To "cancel order", "buy" is no synonym.
-        doing = set(name) & _UNDOING or set(name)
+        doing = (set(name) & _UNDOING or set(name)) | ({"turn"} if {"on", "off"} & set(name) else set())
         self.verbs = frozenset(name).union(*(group.split() for group in _SYNONYMS if set(group.split()) & doing))
         fixed = [f"{a.name} {a.text[:200] if a.path != self.path else ''}" for a in self.arguments]
         self.about = stems(" ".join([*self.verbs, situation.tool.description[:100] if situation.tool else "", *fixed]))
@@ -117,7 +117,9 @@ class _Question:
         """Whether the reply, in familiar words, may ask for the reverse of the action or only state a fact."""
         said = text.lower()
         particles = [_OPPOSITES[verb] for verb in self.verbs & _OPPOSITES.keys()]
-        reverse = [rf"\b(?:turn|switch|log|sign|check) {p}\b|\b{p}\W*(?:please)?\W*$" for p in particles]
+        reverse = [
+            rf"\b(?:turn|switch|log|sign|check) (?:it |them |that )?{p}\b|\b{p}\W*(?:please)?\W*$" for p in particles
+        ]
         reverse += [rf"\b{v[2:]} (?:the|my|it)\b" for v in self.verbs if v.startswith("un") and v.isalpha()]
         role = spaced(str(self.path[-1])).split() if self.path else []
         reverse += [f"^{_OTHER_END[word]} " for word in role if word in _OTHER_END]
@@ -145,8 +147,35 @@ class _Question:
         own = not read_reply(verb).stop or bool(terms - stems(verb))
         return echo and own and not reply.no and terms <= self.about | {"send"}
 
+    def with_bare_number(self, reply: Reply) -> Understood | None:
+        """To "2 or 1?", "one" is a value and not a place in the list. One that was not listed is read back."""
+        number = _CARDINALS.get(" ".join(reply.rest))
+        asked = [a for a in self.arguments if a.path == self.path and a.style in (Style.NUMBER, Style.TIME)]
+        if not number or not asked or self.listed == 1 or self.options[0].entity:
+            return None
+        changes, _ = new_values(Said("user", 0, number, self.now), asked, [], self.context)
+        if not changes:
+            return Understood("unclear")
+        changed = _changed(self.call, changes)
+        return Understood("run" if any(o.call == changed.call for o in self.options) else "confirm", changed)
+
+    def with_part_of_a_time(self, text: str) -> Understood | None:
+        """A day or an hour alone picks the one timestamp that has it. It cannot stand for the other part too."""
+        said, results, kept = Said("user", 0, text, self.now), set(), []
+        for call in filter(None, (option.call for option in self.options[: self.listed])):
+            arguments = arguments_of(call, self.situation.tool, self.now)
+            asked = next((a for a in arguments if a.path == self.path and a.style is Style.TIME), None)
+            changes, _ = new_values(said, arguments, self.pending.doubts, self.context)
+            if not asked or asked.path not in changes:
+                return None
+            results.add(changes[asked.path])
+            kept += [_changed(call, changes)] if changes[asked.path] == asked.value else []
+        if len(results) == 1:
+            return None
+        return Understood("run", kept[0]) if len(kept) == 1 else Understood("unclear")
+
     def with_new_values(self, text: str, reply: Reply) -> Understood | None:
-        if self.listed == 1 and (edited := new_list(_OPENING.sub("", text).removeprefix("but "), self.call.arguments)):
+        if self.listed == 1 and (edited := new_list(without_opening(text).removeprefix("but "), self.call.arguments)):
             return Understood("run" if edited[1] else "confirm", _changed(self.call, edited[0]))
         changes, rest = new_values(Said("user", 0, text, self.now), self.arguments, self.pending.doubts, self.context)
         changed = _changed(self.call, changes)
@@ -164,6 +193,8 @@ class _Question:
         if stems(left) <= FILLERS | self.about | stems(" ".join(_ADJUSTING.findall(text))):
             if self.listed > 1 and self.path not in changes:
                 return Understood("which", changes=changes)
+            if self.listed > 1 and (partial := self.with_part_of_a_time(text)):
+                return partial
             return None if self.listed == 1 and reply.no and changed.call == self.call else Understood(outcome, changed)
         if not chosen or not (picked := self.options[chosen.option].call):
             return None
@@ -172,7 +203,7 @@ class _Question:
     def with_choice(self, text: str, reply: Reply) -> Understood | None:
         if self.listed == 1 and len(self.options) > 1 and _OTHER.fullmatch(" ".join(reply.rest)):
             return Understood("confirm", self.options[1])
-        text = _OPENING.sub("", text)
+        text = without_opening(text)
         text = re.sub(r"(?i)\bget rid of\b", "", text) if "delete" in self.verbs else text
         chosen = self.pick(_KEPT.sub("", text))
         if kept := _KEPT.search(text):
@@ -194,13 +225,13 @@ class _Question:
         otherwise = Understood("decline" if refusing and not reply.yes else "unclear")
         if reply.hesitant or reply.stop or (reply.yes and reply.no):
             return otherwise
-        if self.is_contrary(_OPENING.sub("", text)):
+        if self.is_contrary(without_opening(text)):
             return self.with_new_wording(text) or otherwise
         if self.listed == 1 and self.is_agreement(reply):
             return Understood("run", self.options[0])
         if not reply.rest:
             return otherwise
-        found = self.with_new_values(text, reply) or self.with_choice(text, reply)
+        found = self.with_bare_number(reply) or self.with_new_values(text, reply) or self.with_choice(text, reply)
         if found and found.outcome != "confirm":
             return found
         return self.with_new_wording(text) or found or otherwise
@@ -214,19 +245,16 @@ class _Question:
             return found
         said, reply = Said("user", 0, remark, self.now), read_reply(remark)
         other = self.pick(remark)
-        doubtful = reply.hesitant or reply.stop or said.values or _SECOND_THOUGHT.search(remark)
-        doubtful = (
-            doubtful
-            or said.stems & self.about
-            or (other and not other.guessed and self.options[other.option] != found.option)
-        )
+        names_other = other and not other.guessed and self.options[other.option] != found.option
+        wavers = reply.hesitant or reply.stop or _SECOND_THOUGHT.search(remark)
+        doubtful = wavers or said.values or said.stems & self.about or names_other
         ordered = because or stems(answer) & stems(self.verbs)
         return found if ordered and not doubtful else Understood("confirm", found.option)
 
 
 def understand(text: str, verdict: Verdict, pending: Pending, situation: Situation, resolver: Resolver) -> Understood:
     """Read the answer. It leads to a call only if nothing is left over that could change its sense."""
-    if len(text) > _LONGEST_ANSWER:
+    if len(text) > LONGEST_ANSWER:
         return Understood("unclear")
     question = _Question(verdict, pending, situation, resolver)
     # An option's own name may hold a word such as "stop" or "no".

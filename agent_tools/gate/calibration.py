@@ -1,9 +1,7 @@
 """Thresholds fitted to the user's own cases, the file that holds them, and what they guarantee."""
 
-import hashlib
 import math
 from collections.abc import Mapping, Sequence
-from importlib.metadata import version
 from pathlib import Path
 from typing import Literal, Self
 
@@ -14,11 +12,7 @@ from agent_tools.errors import InputError, validated
 from agent_tools.gate.conformal import act_threshold, check_level, set_threshold
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome, Outcome, Probability
 from agent_tools.gate.picking import is_clear
-from agent_tools.gate.planner import Planner
-from agent_tools.gate.weighing import load_weighing
 from agent_tools.jsonl import read_records
-from agent_tools.llm import LLM
-from agent_tools.resolve.encoder import EncoderResolver
 
 FORMAT_VERSION = 1
 DEFAULT_RISKS = {"high": 0.05, "medium": 0.1, "low": 0.25}
@@ -26,35 +20,6 @@ DEFAULT_MISS = 0.1
 # Whatever the cases allow, a call that is likelier wrong than right is asked about.
 _LOWEST_THRESHOLD = 0.5
 Among = Literal["wrong", "all"]
-
-
-def _identity(part: object) -> str:
-    """A resolver, a detector or a language model is known by its weights or its name, and by what it wraps."""
-    if isinstance(part, EncoderResolver):
-        return f"{part.model.fingerprint} {part.model.config['temperatures']}"
-    if part is None or isinstance(part, int | float | LLM):
-        return part.identity if isinstance(part, LLM) else str(part)
-    loaded_from = getattr(getattr(part, "model", None), "name_or_path", None)
-    own = getattr(part, "fingerprint", loaded_from) or getattr(part, "__qualname__", type(part).__qualname__)
-    return " ".join(
-        [str(own), *(_identity(getattr(part, name, None)) for name in ("local", "remote", "llm", "threshold"))]
-    )
-
-
-def scorer_id(encoder: EncoderResolver, planner: Planner) -> str:
-    """Changes with what changes scores: refgate's version, the weights, and the planner's resolver, LLM and settings.
-
-    A resolver or a detector of the user's own is known by its `fingerprint` attribute, or else by its name.
-    """
-    sight = planner.sight
-    parts = (
-        version("refgate"),
-        load_weighing(encoder.folder).fingerprint,
-        [_identity(part) for part in (encoder, planner.resolver, planner.llm, sight.detector)],
-        (float(planner.temperature), planner.use_resolver, planner.use_scene, planner.use_world),
-        (sight.combine, float(sight.seen), float(sight.duplicate)),
-    )
-    return hashlib.sha256(repr(parts).encode()).hexdigest()[:16]
 
 
 def check_format(record: Mapping[str, object], where: str, what: str, expected: int) -> None:

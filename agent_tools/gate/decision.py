@@ -6,9 +6,8 @@ from agent_tools.gate.posterior import Assessment
 from agent_tools.gate.questions import call_question
 from agent_tools.gate.rules import Rule, World
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.verdict import KeptRule, Option, Pending, Verdict
+from agent_tools.gate.verdict import MOST_OFFERED, KeptRule, Option, Pending, Verdict
 
-_MOST_OFFERED = 5
 # A rival is in the prediction set when it has this share of the likeliest call's probability.
 _SET_SHARE = 0.2
 
@@ -42,7 +41,7 @@ def _offered(options: list[Option], assessment: Assessment) -> list[int]:
     if not likely:
         return [0]
     path = options[likely[0]].argument
-    offered = [0, *(n for n in likely if options[n].argument == path)][:_MOST_OFFERED]
+    offered = [0, *(n for n in likely if options[n].argument == path)][:MOST_OFFERED]
 
     def place(n: int) -> tuple[float, ...]:
         entity = options[n].entity if n else assessment.records.get(path or (), ("", None))[1]

@@ -1,18 +1,19 @@
 """`Gate`: checks a call, and settles the answer to its question."""
 
 import asyncio
+import copy
 import logging
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date, datetime
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, Self
 
 from agent_tools.context import Call, Entity, Message, ScreenText, Tool
 from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.gate.answers import Understood, understand
-from agent_tools.gate.calibration import Calibration, load_calibration, scorer_id
+from agent_tools.gate.calibration import Calibration, load_calibration
 from agent_tools.gate.decision import decide
 from agent_tools.gate.grounding import Scene
 from agent_tools.gate.picking import answer_choice
@@ -22,9 +23,11 @@ from agent_tools.gate.posterior import Assessment, assess, candidate
 from agent_tools.gate.review import THRESHOLDS, Review
 from agent_tools.gate.review_log import ReviewLog
 from agent_tools.gate.rules import Rule, RuleLike, World, as_rules, exact_checks
+from agent_tools.gate.scorer import scorer_id
 from agent_tools.gate.settling import ask_again, settle
 from agent_tools.gate.signs import measure
 from agent_tools.gate.situation import Situation
+from agent_tools.gate.tiers import Tier, as_tiers
 from agent_tools.gate.verdict import KeptRule, Pending, Verdict
 from agent_tools.gate.vision import Sight
 from agent_tools.gate.weighing import load_weighing
@@ -33,13 +36,22 @@ from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolver
 
-Tier = Literal["allow", "low", "medium", "high", "always_ask"]
 Data = Mapping[str, Any]
 logger = logging.getLogger("refgate")
 
 
 def _charged(verdict: Verdict, usage: Usage | None) -> Verdict:
     return verdict.model_copy(update={"usage": usage + (verdict.usage or Usage())}) if usage else verdict
+
+
+def _words_or_call(answer: object) -> str | Call:
+    if isinstance(answer, bool):
+        return "yes" if answer else "no"
+    if isinstance(answer, Mapping):
+        return validated(Call, answer, "answer")
+    if not isinstance(answer, str | Call):
+        raise InputError(f"answer: expected the user's words, a bool or a call, not {type(answer).__name__}")
+    return answer
 
 
 class Gate:
@@ -66,16 +78,7 @@ class Gate:
     ) -> None:
         self.llm = None if llm is None else load_llm(llm)
         self.resolver = load_resolver(resolver, self.llm if resolver == "cascade" else None)
-        self.rules = as_rules(rules)
-        self.tiers = dict(tiers or {})
-        for name, tier in self.tiers.items():
-            if tier not in get_args(Tier):
-                raise InputError(f"tiers: {name} has the tier {tier!r}; the tiers are {', '.join(get_args(Tier))}")
-        english = [rule for rule in self.rules if rule.in_english and not rule.user_may_vouch]
-        if english and not self.llm:
-            raise InputError(
-                f'The rule "{english[0].name}" is in English: pass llm= to check it, or write it as a function'
-            )
+        self.rules, self.tiers = self._checkable(rules), as_tiers(tiers)
         # The weighing is fitted to the shipped encoder, so that encoder judges whichever resolver picks records.
         self._encoder = EncoderResolver()
         self.planner = Planner(resolver=self.resolver, llm=self.llm, sight=sight or Sight())
@@ -83,6 +86,20 @@ class Gate:
         if log is not None and not always_ask:
             raise InputError("log: needs always_ask=True, since answers from only the doubtful calls are biased")
         self.always_ask, self._log = always_ask, None if log is None else ReviewLog(log, self.scorer)
+
+    def _checkable(self, rules: Iterable[RuleLike] | None) -> list[Rule]:
+        for rule in (given := as_rules(rules)):
+            if rule.in_english and not rule.user_may_vouch and not self.llm:
+                raise InputError(
+                    f'The rule "{rule.name}" is in English: pass llm= to check it, or write it as a function'
+                )
+        return given
+
+    def with_rules(self, rules: Iterable[RuleLike] | None) -> Self:
+        """A gate like this one, with `rules` among its own."""
+        gate = copy.copy(self)
+        gate.rules = self._with(self._checkable(rules))
+        return gate
 
     @cached_property
     def scorer(self) -> str:
@@ -207,21 +224,20 @@ class Gate:
         review = Review(self.llm, situation)
         return review.world(call, rules, world, safety=safety), review.usage
 
-    def answer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
+    def answer(self, verdict: Verdict | Data | str, answer: str | bool | Call | Data) -> Verdict:
         """Settle an "ask" verdict, or its JSON, with the user's words: act, ask again or refuse.
 
-        A `Call` as the answer is one that the user approved or edited as it stands. Rules bind it all the same.
+        True and False stand for "yes" and "no". A call as the answer is one that the user approved or edited as it
+        stands. Rules bind it all the same.
         """
-        verdict = verdict if isinstance(verdict, Verdict) else validated(Verdict, verdict, "verdict")
-        if verdict.proposed is None:
+        verdict = Verdict.restored(verdict)
+        pending = verdict.open_question()
+        answer = _words_or_call(answer)
+        if not (situation := pending.situation):
             settled, picked = answer_choice(verdict, answer, self.resolver)
             if self._log and picked is not None:
                 self._log.add_choice(verdict, picked)
             return settled
-        if verdict.action != "ask" or not (pending := verdict.pending) or not (situation := pending.situation):
-            raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
-        if not isinstance(answer, str | Call):
-            raise InputError(f"answer: expected the user's words or a Call, not {type(answer).__name__}")
         known = self._with(verdict._rules)
         if isinstance(answer, Call):
             found = Understood("run", candidate(validated(Situation, {"call": answer}).call, 1.0))
@@ -253,6 +269,6 @@ class Gate:
         """`choose`, off the event loop."""
         return await asyncio.to_thread(self.choose, request, **context)
 
-    async def aanswer(self, verdict: Verdict | Data, answer: str | Call) -> Verdict:
+    async def aanswer(self, verdict: Verdict | Data | str, answer: str | bool | Call | Data) -> Verdict:
         """`answer`, off the event loop."""
         return await asyncio.to_thread(self.answer, verdict, answer)

@@ -1,14 +1,13 @@
 """From the posterior over a planner's options to a verdict, and from the user's answer to the next one."""
 
-import re
 from collections.abc import Collection, Sequence
 
 from agent_tools.errors import InputError, cause_of
 from agent_tools.gate.choices import pick_option
-from agent_tools.gate.replies import read_reply
+from agent_tools.gate.replies import LONGEST_ANSWER, read_reply, without_opening
 from agent_tools.gate.rules import World
 from agent_tools.gate.settling import ask_again, settled
-from agent_tools.gate.verdict import Option, Pending, Verdict
+from agent_tools.gate.verdict import MOST_OFFERED, Option, Pending, Verdict
 from agent_tools.resolve.result import Resolver
 from agent_tools.text import listed, one_line, stems, words
 
@@ -16,8 +15,6 @@ from agent_tools.text import listed, one_line, stems, words
 DEFAULT_THRESHOLD = 0.2
 # Where the set has no choice in it, the question offers the options with this share of the best one's probability.
 _OFFERED_SHARE = 0.2
-_MOST_OFFERED = 5
-_LONGEST_ANSWER = 500
 
 
 def is_clear(probabilities: Sequence[float], threshold: float, interchangeable: Collection[int] = ()) -> bool:
@@ -67,7 +64,7 @@ def decide_choice(
         return verdict.model_copy(update={"action": "act", "choice": options[best].text, "reason": reason})
 
     likely = [n for n in allowed if options[n].probability >= _OFFERED_SHARE * options[best].probability]
-    offered = sorted(members if len(members) > 1 else likely[:_MOST_OFFERED])
+    offered = sorted(members if len(members) > 1 else likely[:MOST_OFFERED])
     warnings = list(dict.fromkeys(doubt for n in offered for doubt in worlds[n].doubts))
     # The user can vouch only for a doubt that the question showed.
     cleared = [options[n].text or "" for n in sorted(allowed) if set(worlds[n].doubts) <= set(warnings)]
@@ -96,7 +93,7 @@ def _picked(text: str, verdict: Verdict, offered: Sequence[int], resolver: Resol
     if reply.yes and len(offered) == 1 and stems(reply.rest) <= about:
         return offered[0]
     order = [*offered, *(n for n in range(none) if n not in offered)]
-    plain = re.sub(r"^\W*(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure)\b\W*", "", text, flags=re.IGNORECASE)
+    plain = without_opening(text)
     if reply.rest:
         # A reply that repeats an option in full picks it, even where a longer option holds the same words.
         same = [n for n, o in enumerate(options[:-1]) if words(o.text or "") == words(plain.rstrip(". "))]
@@ -109,13 +106,12 @@ def _picked(text: str, verdict: Verdict, offered: Sequence[int], resolver: Resol
 
 def answer_choice(verdict: Verdict, answer: object, resolver: Resolver) -> tuple[Verdict, int | None]:
     """The next verdict after an answer to `choose`'s question, and the index of the option picked, if one was."""
-    if verdict.action != "ask" or not (pending := verdict.pending) or not pending.offered:
-        raise InputError(f'verdict: its action is "{verdict.action}", so it has no question to answer')
+    pending = verdict.open_question()
     if not isinstance(answer, str):
         raise InputError(f"answer: expected the user's words, not {type(answer).__name__}")
     quoted = f'"{one_line(answer, 300)}"'
     try:
-        chosen = _picked(answer, verdict, pending.offered, resolver) if len(answer) <= _LONGEST_ANSWER else None
+        chosen = _picked(answer, verdict, pending.offered, resolver) if len(answer) <= LONGEST_ANSWER else None
     except Exception as error:
         return ask_again(verdict, pending, f"The answer could not be read ({cause_of(error)})."), None
     if chosen is None:

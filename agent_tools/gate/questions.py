@@ -1,38 +1,13 @@
 """The question that a verdict asks: the real choice, what will run, and a way to say no."""
 
-import json
-from typing import Any
-
 from agent_tools.context import Call
 from agent_tools.gate.arguments import value_at
+from agent_tools.gate.reading_back import PICKED, confirmation, describe, with_dates_in_words
 from agent_tools.gate.verdict import Option, Path, Pending
 from agent_tools.resolve.questions import which
 from agent_tools.text import listed, one_line, spaced
 
-_LONGEST_VALUE = 400
 _NO_NOUN = {"to", "from", "id", "path", "name", "target", "key", "uuid"}
-
-
-def _value(value: Any, path: Path, names: dict[Path, str]) -> str:
-    if isinstance(value, list) and value:
-        return ", ".join(_value(item, (*path, n), names) for n, item in enumerate(value))
-    if isinstance(value, dict) and value:
-        return f"({', '.join(f'{one_line(spaced(str(k)))} {_value(v, (*path, k), names)}' for k, v in value.items())})"
-    shown = one_line(json.dumps(value, ensure_ascii=False, default=str))
-    if len(shown) > _LONGEST_VALUE:
-        shown = f'{shown[:_LONGEST_VALUE]}…" (and {len(shown) - _LONGEST_VALUE:,} more characters)'
-    name = names.get(path)
-    if not name or name == value:
-        return shown
-    return name if name.startswith(f"{value} (") or name.endswith(f"({value})") else f"{name}, {shown}"
-
-
-def describe(call: Call, names: dict[Path, str] | None = None) -> str:
-    """`send message: to Sam Okafor, "202-555-0114"; body "Running late"`."""
-    shown = [
-        f"{one_line(spaced(name))} {_value(value, (name,), names or {})}" for name, value in call.arguments.items()
-    ]
-    return ": ".join(filter(None, [one_line(spaced(call.name)), "; ".join(shown)]))
 
 
 def proposed_as_option(options: list[Option], pending: Pending, path: Path | None) -> Option:
@@ -61,15 +36,16 @@ def call_question(options: list[Option], pending: Pending) -> str:
         names |= {path: first.label} if path and first.entity else {}
         if path and first.call != options[0].call:
             names = {path: names[path]} if first.entity else {}
-        question = f"Go ahead and {describe(first.call, names)}? (yes or no)"
+        question = confirmation(first.call, names)
     elif path is None:
         question = (
             f'Which one: {listed([f"({n}) {option.label}" for n, option in enumerate(offered, 1)])}? Say "no" for none.'
         )
     else:
-        choices, entities = [option.label for option in offered], [o.entity for o in offered if o.entity]
-        noun = one_line(spaced(" ".join(step for step in path if isinstance(step, str))))
-        opening = which(entities, choices) if len(entities) == len(offered) else f"Which {noun}: {listed(choices)}?"
+        choices = [with_dates_in_words(option.label) for option in offered]
+        entities = [option.entity for option in offered if option.entity]
+        noun = one_line(spaced(next(step for step in reversed(path) if isinstance(step, str))))
+        opening = which(entities, choices) if len(entities) == len(offered) else f"Which item: {listed(choices)}?"
         kind = " ".join(word for word in noun.split() if word not in _NO_NOUN) or "one"
         opening = opening.replace("Which item:", f"Which {kind}:", 1)
         same = {
@@ -78,7 +54,8 @@ def call_question(options: list[Option], pending: Pending) -> str:
             if all(o.call and o.call.arguments.get(k) == v for o in offered)
         }
         common = Call(name=first.call.name, arguments=same if len(path) == 1 else first.call.arguments)
-        names[path] = "the one you pick in place of"
-        action = describe(common, names) + ("" if common.arguments else " (the one you pick)")
+        names[path] = PICKED
+        action = describe(common, names) + ("" if common.arguments else f" ({PICKED})")
         question = f'{opening} I will then {action}. Say "no" to do nothing.'
-    return " ".join([*pending.warnings, question])
+    warnings = (text if text.endswith((".", "!", "?")) else f"{text}." for text in pending.warnings)
+    return " ".join([*warnings, question])

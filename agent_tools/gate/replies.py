@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from agent_tools.text import words
 
+LONGEST_ANSWER = 500
+_OPENING = re.compile(r"^\W*(?:(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure|oh|um|uh)\b\W*)+", re.IGNORECASE)
+
 
 def _phrases(alternatives: str) -> re.Pattern[str]:
     return re.compile(rf"(?<!\S)(?:{alternatives})(?!\S)")
@@ -52,6 +55,11 @@ class Reply:
     stop: bool
     hesitant: bool
     rest: list[str]
+
+
+def without_opening(text: str) -> str:
+    """The reply after any "no", "yes" or "um" that it starts with."""
+    return _OPENING.sub("", text)
 
 
 def read_reply(text: str, verbs: frozenset[str] = frozenset()) -> Reply:

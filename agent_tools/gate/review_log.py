@@ -11,6 +11,7 @@ from typing import Any
 from agent_tools.errors import InputError, validated
 from agent_tools.gate.calibration import check_format
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome, Outcome
+from agent_tools.gate.tiers import check_tier
 from agent_tools.gate.verdict import Verdict
 from agent_tools.jsonl import read_records
 
@@ -26,7 +27,12 @@ def is_log_line(record: Mapping[str, Any]) -> bool:
 def read_line(record: Mapping[str, Any], where: str) -> tuple[str, Outcome]:
     """The scorer and the outcome on one line of a log."""
     check_format(record, where, "a line of a gate's log", FORMAT_VERSION)
-    outcome = validated(ChoiceOutcome, record, where) if "truth" in record else validated(CallOutcome, record, where)
+    if record.keys() & {"tiers", "choices"}:
+        raise InputError(f"{where}: is a calibration, not a gate's log")
+    if "truth" in record:
+        return str(record["scorer"]), validated(ChoiceOutcome, record, where)
+    outcome = validated(CallOutcome, record, where)
+    check_tier(outcome.tier, f"{where}: the call")
     return str(record["scorer"]), outcome
 
 
@@ -46,8 +52,15 @@ class ReviewLog:
         except OSError as error:
             raise InputError(f"{path}: {error.strerror}") from None
         # A slip in the path must not add lines to some other file.
-        if self.path.is_file():
-            next(read_log(self.path), None)
+        if self.path.is_file() and next(read_log(self.path), None):
+            self._end_last_line()
+
+    def _end_last_line(self) -> None:
+        """An editor may have saved the log without its last line end."""
+        with self.path.open("rb") as file:
+            file.seek(-1, os.SEEK_END)
+            if file.read(1) != b"\n":
+                self._append(b"\n")
 
     def _append(self, line: bytes) -> None:
         # One write to a file opened for appending, which the system keeps whole. Opening each time allows rotation.

@@ -1,7 +1,8 @@
 """P(W|y), offline: the tool's schema and the developer's rules."""
 
+import inspect
 import json
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -9,6 +10,15 @@ from typing import Any
 from agent_tools.context import Call, Tool
 from agent_tools.errors import InputError, cause_of
 from agent_tools.text import one_line
+
+
+def tool_names(names: Iterable[str] | str, setting: str) -> tuple[str, ...]:
+    """One name or several. A tool in place of its name is an error, since it would match no call."""
+    given = tuple(names) if isinstance(names, Iterable) and not isinstance(names, str) else (names,)
+    for name in given:
+        if not isinstance(name, str):
+            raise InputError(f"{setting}: expected a tool's name as a string, not a {type(name).__name__}")
+    return given
 
 
 @dataclass(frozen=True)
@@ -27,8 +37,10 @@ class Rule:
     def __post_init__(self) -> None:
         if not (self.check.strip() if isinstance(self.check, str) else callable(self.check)):
             raise InputError(f"rules: expected English text, a function or a Rule, not {self.check!r}")
-        if isinstance(self.tools, str):
-            object.__setattr__(self, "tools", (self.tools,))
+        if inspect.iscoroutinefunction(self.check):
+            raise InputError(f"rules: {getattr(self.check, '__name__', 'a rule')} is async; write it with a plain def")
+        if self.tools is not None:
+            object.__setattr__(self, "tools", tool_names(self.tools, "Rule(tools=)"))
         if not self.name:
             name = self.check if isinstance(self.check, str) else getattr(self.check, "__name__", "rule")
             object.__setattr__(self, "name", one_line(name, 120))
@@ -45,6 +57,8 @@ RuleLike = Rule | str | Callable[[Call], bool | str]
 
 
 def as_rules(rules: Iterable[RuleLike] | RuleLike | None) -> list[Rule]:
+    if isinstance(rules, Mapping):
+        raise InputError("rules: expected a list. To bind a rule to a tool, write Rule(check, tools=[name])")
     given = [rules] if isinstance(rules, str) or not isinstance(rules, Iterable | None) else rules or []
     return [rule if isinstance(rule, Rule) else Rule(rule) for rule in given]
 

@@ -1,16 +1,20 @@
 """What the gate returns."""
 
+import json
+from collections.abc import Mapping
 from typing import Any, Literal, Self
 
 from pydantic import Field, PrivateAttr
 
 from agent_tools.context import Call, Entity, Record
+from agent_tools.errors import InputError, validated
 from agent_tools.gate.rules import Rule
 from agent_tools.gate.situation import Situation
 from agent_tools.llm import Usage
 
 Action = Literal["act", "ask", "refuse"]
 Path = tuple[str | int, ...]
+MOST_OFFERED = 5
 
 
 class Option(Record):
@@ -91,6 +95,22 @@ class Verdict(Record):
     usage: Usage | None = None
     pending: Pending | None = Field(default=None, repr=False)
     _rules: list[Rule] = PrivateAttr(default_factory=list)
+
+    @classmethod
+    def restored(cls, stored: Self | Mapping[str, Any] | str | bytes) -> Self:
+        """A verdict from its dump, as a dict or as JSON text."""
+        try:
+            return validated(cls, json.loads(stored) if isinstance(stored, str | bytes) else stored, "verdict")
+        except (json.JSONDecodeError, UnicodeDecodeError):
+            raise InputError("verdict: expected a Verdict, or its JSON") from None
+
+    def open_question(self) -> Pending:
+        """What is needed to settle the question. Raises `InputError` if there is none."""
+        if self.action != "ask":
+            raise InputError(f'verdict: its action is "{self.action}", so it has no question to answer')
+        if not self.pending or not self.pending.offered:
+            raise InputError('verdict: its "pending" field is missing. Store the whole of model_dump(mode="json")')
+        return self.pending
 
     def line(self) -> dict[str, Any]:
         """The verdict as plain JSON, without the conversation."""

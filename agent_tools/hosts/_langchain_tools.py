@@ -1,5 +1,6 @@
 """refgate as LangChain tools: the resolver, and a gate around one tool."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
@@ -38,18 +39,20 @@ def _output(update: Any) -> Any:
     return found[0] if len(found) == 1 else found
 
 
-def gated_tool(tool: BaseTool, **options: Unpack[GuardOptions]) -> BaseTool:
+def gated_tool(tool: BaseTool | Callable[..., Any], **options: Unpack[GuardOptions]) -> BaseTool:
     """`tool` behind the gate, for a `ToolNode` in a graph with no middleware. `Guard` describes the options.
 
     A `ToolNode` matches answers to parallel interrupts by arrival, so only the first gated call of a model's turn goes
     ahead. The model is told to make the others again.
     """
-    guard, definition, node = Guard(**options), as_tool(tool), ToolNode([tool])
-    guard.expect_tools([tool.name])
+    node = ToolNode([tool])
+    [inner] = node.tools_by_name.values()
+    guard, definition = Guard(**options), as_tool(inner)
+    guard.expect_tools([inner.name])
 
     def begin(runtime: ToolRuntime[Any, Any], arguments: dict[str, Any]) -> tuple[ToolCall, Any]:
         call_id = runtime.tool_call_id or ""
-        call = ToolCall(name=tool.name, args=arguments, id=call_id, type="tool_call")
+        call = ToolCall(name=inner.name, args=arguments, id=call_id, type="tool_call")
         gated = {other.name for other in runtime.tools if _GATED in (other.metadata or {})}
         turn = latest_calls(runtime.state)
         if next((other["id"] for other in turn if other["name"] in gated), call_id) != call_id:
@@ -75,11 +78,11 @@ def gated_tool(tool: BaseTool, **options: Unpack[GuardOptions]) -> BaseTool:
         return await acarry_out(guard, Review.model_validate(await checked), call, invoke)
 
     return StructuredTool(
-        name=tool.name,
-        description=tool.description,
+        name=inner.name,
+        description=inner.description,
         args_schema=definition.parameters,
         func=run,
         coroutine=arun,
-        return_direct=tool.return_direct,
-        metadata={**(tool.metadata or {}), _GATED: True},
+        return_direct=inner.return_direct,
+        metadata={**(inner.metadata or {}), _GATED: True},
     )

@@ -17,7 +17,7 @@ from pydantic_ai.messages import (
 from pydantic_ai.tools import ToolDefinition
 
 from agent_tools.context import Call, Message, PastCall, Tool
-from agent_tools.gate.questions import describe
+from agent_tools.gate.reading_back import confirmation
 from agent_tools.hosts.review import Receipt
 from agent_tools.hosts.scene import Turn
 
@@ -40,7 +40,7 @@ def _receipt(part: ToolReturnPart, call: Call | None) -> Receipt | None:
     if isinstance(part.metadata, dict) and KEY in part.metadata:
         return Receipt.model_validate(part.metadata[KEY])
     if part.outcome == "denied" and call:
-        return Receipt(proposed=call, exchanges=[(f"Go ahead and {describe(call)}?", "no")])
+        return Receipt(proposed=call, exchanges=[(confirmation(call), "no")])
     return Receipt() if part.outcome in ("retried", "skipped") else None
 
 

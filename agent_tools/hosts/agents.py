@@ -4,14 +4,14 @@ import asyncio
 import copy
 import inspect
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from typing import Any, TypeVar, Unpack
 from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from agent_tools.context import Call, Message, PastCall, Tool, as_text
-from agent_tools.errors import InputError, needs_extra, validated
+from agent_tools.context import Message, Tool, as_text
+from agent_tools.errors import InputError, needs_extra
 from agent_tools.hosts.guard import Guard, GuardOptions
 from agent_tools.hosts.ledger import Ledger, entry
 from agent_tools.hosts.resolving import DEFINITION, resolve_in
@@ -33,30 +33,12 @@ with needs_extra("agents"):
     )
     from agents.tool_context import ToolContext
 
+    from agent_tools.hosts._agents_messages import as_call, as_tool, messages_of
+
 __all__ = ["AgentGate"]
 
 Context = TypeVar("Context")
 _OTHER_HOOKS = ("on_start", "on_end", "on_handoff", "on_tool_start", "on_tool_end")
-
-
-def _messages(instructions: str | None, items: Sequence[Any]) -> list[Message]:
-    found: list[dict[str, Any]] = [{"role": "system", "text": instructions}]
-    for item in (item if isinstance(item, dict) else item.model_dump() for item in items):
-        if item.get("type") == "function_call":
-            call = PastCall(id=item["call_id"], name=item["name"], arguments=item["arguments"])
-            found.append({"role": "assistant", "tool_calls": [call]})
-        elif item.get("type") == "function_call_output":
-            found.append({"role": "tool", "tool_call_id": item["call_id"], "text": item["output"]})
-        elif "role" in item:
-            content = item.get("content")
-            parts = [{"text": content}] if isinstance(content, str) else content or []
-            found.append({"role": item["role"], "text": "\n".join(part["text"] for part in parts if part.get("text"))})
-    return [validated(Message, message) for message in found]
-
-
-def _definition(tool: FunctionTool) -> Tool:
-    read_only = bool(tool.mcp_annotations and tool.mcp_annotations.read_only_hint)
-    return Tool(name=tool.name, description=tool.description, parameters=tool.params_json_schema, read_only=read_only)
 
 
 def _told(receipt: Receipt, result: Any) -> Any:
@@ -96,7 +78,7 @@ class _Hooks(AgentHooks[Any]):
         instructions, items = self._inputs.pop(context, (None, []))
         if calls := [item for item in response.output if item.type == "function_call"]:
             await asyncio.to_thread(
-                lambda: self._on_reply(context, _messages(instructions, [*items, *response.output]), calls)
+                lambda: self._on_reply(context, messages_of(instructions, [*items, *response.output]), calls)
             )
 
 
@@ -145,7 +127,7 @@ class AgentGate:
         tools = [
             self._gated(tool) if isinstance(tool, FunctionTool) and tool in gated else tool for tool in agent.tools
         ]
-        definitions = [_definition(tool) for tool in gated]
+        definitions = [as_tool(tool) for tool in gated]
         hooks = _Hooks(agent.hooks, lambda context, messages, calls: self._check(context, messages, calls, definitions))
         return agent.clone(tools=tools, hooks=hooks)
 
@@ -189,7 +171,7 @@ class AgentGate:
             ledger.keys[given.call_id] = key = entry(given.call_id, done.count(given.call_id))
             ledger.receipts.pop(key, None)
             ledger.paused.discard(given.call_id)
-            call = _call(given.name, given.arguments)
+            call = as_call(given.name, given.arguments)
             if any(tool.name == call.name for tool in tools):
                 ledger.reviews[key] = self._guard.check(call, scene, given.call_id)
             elif call.name == DEFINITION.name:
@@ -201,7 +183,7 @@ class AgentGate:
         return self._ledger.results.pop(context.tool_call_id, "refgate: this agent is not wrapped by the tool's gate.")
 
     def _clear(self, name: str, arguments: str, call_id: str) -> Receipt:
-        key, call = self._key(call_id), _call(name, arguments)
+        key, call = self._key(call_id), as_call(name, arguments)
         review = self._ledger.reviews.get(key)
         if review and review.exempt:  # It keeps its review: an agent used as a tool is entered again on each resume.
             return self._guard.enforce(review, call, call_id)
@@ -243,11 +225,3 @@ class AgentGate:
         wrapped = copy.copy(tool)
         wrapped.on_invoke_tool, wrapped.needs_approval = invoke, needs_approval
         return wrapped
-
-
-def _call(name: str, arguments: str) -> Call:
-    """Arguments that do not parse become one that no schema has, so that the call is refused or asked about."""
-    try:
-        return validated(Call, {"name": name, "arguments": arguments})
-    except InputError:
-        return Call(name=name, arguments={"(not a JSON object)": arguments})

@@ -1,11 +1,13 @@
 """`Conversation`: what the user said, for hosts that do not show it to a tool."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextvars import ContextVar
 from typing import Any, Self, Unpack
 
+from pydantic import BaseModel
+
 from agent_tools.context import Message, Tool
-from agent_tools.errors import validated
+from agent_tools.errors import InputError, validated
 from agent_tools.hosts.review import Receipt
 from agent_tools.hosts.scene import Scene, Surroundings, Turn
 
@@ -14,8 +16,9 @@ _OPEN: ContextVar[tuple["Conversation", ...]] = ContextVar("refgate_conversation
 
 def as_messages(messages: Sequence[Any]) -> list[Message]:
     """Dicts, or the OpenAI SDK's message objects."""
-    plain = (m if isinstance(m, Message) or not hasattr(m, "model_dump") else m.model_dump() for m in messages)
-    return [validated(Message, message, f"messages[{n}]") for n, message in enumerate(plain)]
+    if isinstance(messages, str | Mapping | BaseModel):
+        raise InputError(f"messages: expected the whole conversation as a list, not one {type(messages).__name__}")
+    return [validated(Message, message, f"messages[{n}]") for n, message in enumerate(messages)]
 
 
 class Conversation:

@@ -1,17 +1,17 @@
 """Check, answer and enforce: the steps that every host takes, in one place."""
 
-import copy
 import logging
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager
+from difflib import get_close_matches
 from typing import TypedDict
 
 from agent_tools.context import Call
 from agent_tools.errors import InputError, cause_of
 from agent_tools.gate.decision import asking
 from agent_tools.gate.gate import Gate
-from agent_tools.gate.questions import describe
-from agent_tools.gate.rules import RuleLike, as_rules
+from agent_tools.gate.reading_back import describe
+from agent_tools.gate.rules import RuleLike, tool_names
 from agent_tools.gate.settling import settled
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Pending, Verdict
@@ -21,6 +21,7 @@ from agent_tools.hosts.scene import Scene
 from agent_tools.text import one_line
 
 logger = logging.getLogger("refgate.hosts")
+_MISSPELT = 0.85
 
 
 class GuardOptions(TypedDict, total=False):
@@ -50,20 +51,26 @@ class Guard:
         on_verdict: Callable[[Verdict], object] | None = None,
         claims: Claims | None = None,
     ) -> None:
-        if gate is None:
-            gate = Gate(rules=rules)
-        elif rules:
-            # Functions do not survive in a stored verdict, so they must be the gate's own to bind an edited call.
-            gate = copy.copy(gate)
-            gate.rules = [*gate.rules, *as_rules(rules)]
-        self.gate = gate
-        self.allow = frozenset([allow] if isinstance(allow, str) else allow)
+        if not isinstance(gate := Gate() if gate is None else gate, Gate):
+            raise InputError(f"gate: expected a Gate(...), not {type(gate).__name__}")
+        # Functions do not survive in a stored verdict, so they must be the gate's own to bind an edited call.
+        self.gate = gate.with_rules(rules) if rules else gate
+        self.allow = frozenset(tool_names(allow, "allow"))
         self.claims = PROCESS_CLAIMS if claims is None else claims
         self._on_verdict = on_verdict
         self._unseen = self.allow
+        self._named = frozenset(gate.tiers).union(*(rule.tools or () for rule in self.gate.rules))
+        self._unchecked = self._named
 
     def expect_tools(self, names: Collection[str]) -> None:
-        """Raise `InputError` if a name in `allow` is not among `names`, and never was."""
+        """Raise `InputError` if a name in `allow` is not among `names`, and never was.
+
+        A gate may serve other agents too, so a stray name in its tiers or rules is a warning, if it looks misspelt.
+        """
+        for name in sorted(self._unchecked.difference(names)):
+            if near := get_close_matches(name, set(names) - self._named, 1, _MISSPELT):
+                logger.warning("A tier or a rule names %s, which is not a tool here. Is %s meant?", name, near[0])
+        self._unchecked = frozenset()
         self._unseen = unseen = self._unseen.difference(names)
         if unseen:
             raise InputError(

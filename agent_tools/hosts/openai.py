@@ -54,7 +54,7 @@ class GatedTools:
         **options: Unpack[GuardOptions],
     ) -> None:
         self._tools = [validated(Tool, tool, f"tools[{n}]") for n, tool in enumerate(tools)]
-        self._functions = dict(functions) if isinstance(functions, Mapping) else {f.__name__: f for f in functions}
+        self._functions = dict(functions) if isinstance(functions, Mapping) else {_name(f): f for f in functions}
         names = {tool.name for tool in self._tools}
         if missing := names - self._functions.keys() - {DEFINITION.name}:
             raise InputError(f"functions: there is none for {', '.join(sorted(missing))}")
@@ -108,8 +108,11 @@ class GatedTools:
         self, messages: Sequence[Any], answer: Answer | None, surroundings: Surroundings
     ) -> tuple[str | None, list[_Task]]:
         history = as_messages(messages)
-        if not history or history[-1].role != "assistant":
-            raise InputError("messages: the last one must be the model's reply")
+        if not history or history[-1].role != "assistant" or (answer is not None and not history[-1].tool_calls):
+            raise InputError(
+                "messages: the last one must be the model's reply. To answer a question, pass the same messages again,"
+                " and the user's words as answer="
+            )
         scene = Scene.of(self._ledger.turns(history), self._tools, surroundings)
         reply = messages[-1] if isinstance(messages[-1], Mapping) else messages[-1].model_dump()
         earlier = [message.tool_call_id for message in history if message.role == "tool"]
@@ -142,6 +145,12 @@ class GatedTools:
             return self._guard.repeated(task.call, task.call_id)
         receipt = self._guard.enforce(self._ledger.reviews.get(task.key), task.call, task.call_id)
         return self._ledger.settle(task.key, receipt)
+
+
+def _name(function: Callable[..., Any]) -> str:
+    if not isinstance(name := getattr(function, "__name__", None), str):
+        raise InputError(f"functions: a {type(function).__name__} has no name; pass a dict of functions by name")
+    return name
 
 
 def _failure(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """`read_screen`: a file, a dump's content or a live page in, a `Screen` out."""
 
 import io
+import json
 import os
 import re
 import sys
@@ -23,9 +24,10 @@ _UNKNOWN = (
 def read_screen(source: str | bytes | os.PathLike[str] | Any, *, format: Format | None = None) -> Screen:
     """Read a dump, a screenshot, plain text or a Playwright page into entities.
 
-    `source` is a path (`-` is standard input), a file's content, or a page or locator of Playwright's sync API.
-    A string is a path unless it has several lines, opens like a dump, or comes with `format="text"`. The format is
-    recognised from the content; plain text must be a string, a `.txt` file, or named by `format`.
+    `source` is a path (`-` is standard input), a file's content or its parsed JSON, or a page or locator of
+    Playwright's sync API. A string is a path unless it has several lines, opens like a dump, or comes with
+    `format="text"`. The format is recognised from the content; plain text must be a string, a `.txt` file, or named by
+    `format`.
 
     Raises `InputError` for input that is unknown, cut short or over a limit.
     """
@@ -39,6 +41,8 @@ def read_screen(source: str | bytes | os.PathLike[str] | Any, *, format: Format 
         if inspect.iscoroutinefunction(source.aria_snapshot):
             raise InputError("source: for a page of Playwright's async API, await aread_screen(page)")
         return _read(source.aria_snapshot(**_SNAPSHOT), "the page", "aria")
+    if isinstance(source, dict | list):
+        return _read(json.dumps(source, default=str), "the screen", format or "json")
     if isinstance(source, bytes):
         return _read(source, "the screen", format)
     if isinstance(source, str) and (format == "text" or re.search(r"\n|\A\W?<", source) or recognised(source)):
@@ -66,7 +70,8 @@ def _load(path: Path, name: str) -> bytes:
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
-        raise InputError(f"{name[:200]}: {getattr(error, 'strerror', None) or error}") from None
+        hint = "" if path.suffix.removeprefix(".").isalnum() else '; for one line of text, pass format="text" in Python'
+        raise InputError(f"{name[:200]}: {getattr(error, 'strerror', None) or error}{hint}") from None
 
 
 def _read(content: str | bytes, name: str, format: Format | None, *, is_text: bool = False) -> Screen:

@@ -5,8 +5,9 @@ import subprocess
 import sys
 
 import pytest
+from typer.testing import CliRunner
 
-from agent_tools.cli import main
+from agent_tools.cli import app, main
 
 REFERENCE = {
     "id": "r1",
@@ -72,7 +73,9 @@ def test_gate_gives_a_line_a_case_in_order_and_ignores_labels(run):
     [
         ("resolve", f"{LINE}\n{{oops", "cases.jsonl, line 2: not valid JSON"),
         ("resolve", f'{LINE}\n{{"query": "x", "entities": [{{}}]}}', "line 2: entities[0].id: Field required"),
-        ("resolve", json.dumps(CALL), "line 1: query: Field required"),
+        ("resolve", json.dumps(CALL), 'needs the field "query". This one\'s fields are: id, messages, call'),
+        ("resolve", "query,answer\nx,1", "expected one JSON object a line"),
+        ("resolve", json.dumps(REFERENCE, indent=2) + "\n{\n}", "line 17: a case needs"),
         ("resolve", "7", "line 1: expected a JSON object"),
         ("resolve", "", "holds no cases"),
         ("resolve", LINE.encode("utf-16"), "save it as UTF-8"),
@@ -84,6 +87,19 @@ def test_bad_input_is_one_line_that_names_the_place(run, command, content, messa
     assert status == 2
     assert message in err
     assert err.count("\n") == 1
+
+
+def test_indented_objects_in_a_row_are_read_as_jq_writes_them(run):
+    assert len(run("resolve", f"{json.dumps(REFERENCE, indent=2)}\n" * 2, "--json")[1].splitlines()) == 2
+
+
+def test_gate_says_a_warning_once(run):
+    assert run("gate", json.dumps({"call": CALL["call"]}))[1].count("No message from the user") == 1
+
+
+def test_the_version_is_shown_and_a_request_is_told_from_a_file():
+    assert CliRunner().invoke(app, ["--version"]).stdout.startswith("refgate 0.")
+    assert "add --screen" in str(CliRunner().invoke(app, ["resolve", "snooze it"]).exception)
 
 
 WATCHED = """

@@ -77,6 +77,11 @@ def test_a_stored_result_is_compared_and_versioned(tmp_path, nobody):
     ("arguments", "message"),
     [
         ("--min acuracy=1", "expected FIGURE=NUMBER"),
+        ("--max wrong_run=5", "runs from 0 to 1"),
+        ("--min accuracy=90%", "runs from 0 to 1"),
+        ("--scorer asyncio:sleep", "is async"),
+        ("--out a --report a", "the same file"),
+        (". --out cases.jsonl", "would replace the cases"),
         ("--scorer json:nothing", "has no function 'nothing'"),
         ("--scorer features", "--fit go together"),
         ("--report missing/report.html", "a folder that exists"),
@@ -87,6 +92,18 @@ def test_a_stored_result_is_compared_and_versioned(tmp_path, nobody):
 def test_bad_options_are_explained(arguments, message):
     with pytest.raises(InputError, match=message):
         run("eval", *arguments.split())
+
+
+def test_a_comparison_that_fails_does_not_lose_the_run(tmp_path, nobody):
+    run("eval", REFERENCES, *nobody, "--sample", 2, "--out", out := tmp_path / "result.json")
+    with pytest.raises(InputError, match="other cases"):
+        run("eval", REFERENCES, *nobody, "--against", out, "--report", report := tmp_path / "report.html")
+    assert report.exists()
+
+
+def test_a_misspelt_condition_is_pointed_out(nobody):
+    said = run("eval", REFERENCES, *nobody, "--skip", "slise=x", "--only", "query").stderr
+    assert "No case has the field 'slise'" in said and "'query'" not in said
 
 
 def test_case_text_stays_text_in_the_report(tmp_path, nobody):
@@ -145,6 +162,6 @@ def test_one_command_fills_the_manual(tmp_path):
         (data / name / "test.jsonl").write_text("\n".join(map(json.dumps, cases)))
     manual.regenerate(data, docs, part=["resolver", "gate"], baselines=False)
     text = page.read_text("utf-8")
-    assert re.findall(r"begin (\w+) -->\s+STALE", text) == ["speed"]
+    assert re.findall(r"begin (\w+) -->\s+STALE", text) == ["screens", "speed"]
     assert re.search(r"\| assistant, no rules, not unsafe +\| 2 ", text)
     assert ElementTree.parse(docs / "help-against-errors.svg").getroot().tag.endswith("svg")

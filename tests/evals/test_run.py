@@ -174,8 +174,7 @@ def test_two_runs_are_compared_case_by_case(tmp_path):
     change = compare(before, after)["c"]
     assert (change["fixed"], change["broken"]) == (9, 2)
     assert change["figures"]["accuracy"] == approx({"before": 2 / 11, "after": 9 / 11})
-    with pytest.raises(InputError, match="other cases"):
-        compare(before, evaluate(path, echo, Selection(sample=3)))
+    assert compare(before, evaluate(path, echo, Selection(sample=3))) == {}
 
 
 def test_memory_is_flat_as_cases_grow(tmp_path):
@@ -200,3 +199,15 @@ def test_the_feature_baseline_learns_from_train_files_alone(tmp_path):
     for refused in (test, tmp_path / "assistant/train.jsonl"):
         with pytest.raises(InputError, match="kept for measuring"):
             feature_scorer(refused)
+
+
+def test_a_conversation_under_another_name_is_not_dropped(tmp_path):
+    turns = [{"role": "user", "content": "x"}]
+    for case, field in (({"call": {"name": "x"}, "correct": True}, "messages"), (reference("x"), "history")):
+        with pytest.raises(InputError, match=f"goes under \"{field}\", not 'chat'"):
+            evaluate(write(tmp_path / "c.jsonl", [case | {"chat": turns}]), print)
+
+
+def test_a_call_case_may_keep_its_query_and_a_scorer_may_return_the_bare_action(tmp_path):
+    path = write(tmp_path / "c.jsonl", [{"query": "x", "call": {"name": "x"}, "correct": False}])
+    assert evaluate(path, lambda case: "act")["wrong_run"] == 1

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agent_tools import Call, Gate, InputError, Rule, Verdict
+from agent_tools import Call, Gate, InputError, Option, Rule, Verdict
 from agent_tools.evals import answers
 from agent_tools.gate.decision import asking
 
@@ -299,3 +299,56 @@ def test_the_way_out_is_not_worded_as_the_action():
 def test_no_measured_reply_leads_to_a_wrong_act(capsys):
     answers.main()
     assert "Wrong acts: 0 " in capsys.readouterr().out
+
+
+def between(argument, proposed, rival):
+    """A question that lists two values, whatever their scores."""
+    verdict = asked("order", {argument: proposed}, "order it")
+    call = Call(name="order", arguments={argument: rival})
+    options = [verdict.options[0], Option(call=call, probability=0.5, label=str(rival), argument=(argument,))]
+    pending = verdict.pending.model_copy(update={"offered": [0, 1]})
+    return asking(verdict.model_copy(update={"options": options}), pending, "")
+
+
+@pytest.mark.parametrize(
+    ("proposed", "rival", "answer", "runs"),
+    [
+        (2, 1, "one", 1), (2, 1, "Two.", 2), (2, 1, "1", 1), (2, 1, "the first one", 2), (4, 6, "option 2", 6),
+        (4, 6, "two", None), (4, 6, "2", None), ("14:00", "15:00", "one", None),
+    ],
+)  # fmt: skip
+def test_among_numbers_a_bare_number_is_a_value_and_not_a_place(proposed, rival, answer, runs):
+    call = Gate().answer(between("n", proposed, rival), answer).call
+    assert (call and call.arguments["n"]) == runs
+
+
+@pytest.mark.parametrize(
+    ("rival", "answer", "runs"),
+    [
+        ("2026-03-03T06:30", "Tuesday", None),
+        ("2026-03-03T06:30", "Friday", None),
+        ("2026-03-03T06:30", "6:30 am", "2026-03-03T06:30"),
+        ("2026-03-03T06:30", "8 am", "2026-03-03T08:00"),
+        ("2026-03-04T06:30", "Wednesday", "2026-03-04T06:30"),
+    ],
+)
+def test_part_of_a_timestamp_picks_only_if_it_tells_the_options_apart(rival, answer, runs):
+    call = Gate().answer(between("at", "2026-03-03T07:00", rival), answer).call
+    assert (call and call.arguments["at"]) == runs
+
+
+@pytest.mark.parametrize("name", ["lights_off", "turn_off"])
+def test_turning_off_is_told_from_turning_on(name):
+    verdict = asked(name, {}, "it is bright in here")
+    assert Gate().answer(verdict, "yeah turn them off").action == "act"
+    assert Gate().answer(verdict, "yes turn them on now").action != "act"
+
+
+def test_an_answer_may_be_a_bool_or_a_dict_and_a_verdict_json_text(payment):
+    gate, edit = Gate(), {"name": "pay", "arguments": PAYMENT | {"amount": 5}}
+    assert [gate.answer(payment.model_dump_json(), said).action for said in (True, False)] == ["act", "refuse"]
+    assert gate.answer(payment, edit).call == Call(**edit)
+    with pytest.raises(InputError, match="Store the whole"):
+        gate.answer(payment.line(), "yes")
+    with pytest.raises(InputError, match="expected a Verdict"):
+        gate.answer("yes", payment)

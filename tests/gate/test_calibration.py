@@ -5,10 +5,11 @@ import numpy as np
 import pytest
 
 from agent_tools import InputError
-from agent_tools.gate.calibration import Calibration, load_calibration, scorer_id
+from agent_tools.gate.calibration import Calibration, load_calibration
 from agent_tools.gate.conformal import act_threshold, cases_needed, failures_allowed, set_threshold
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome
 from agent_tools.gate.planner import Planner
+from agent_tools.gate.scorer import scorer_id
 from agent_tools.llm import LLM
 from agent_tools.resolve.cascade import CascadeResolver
 from agent_tools.resolve.encoder import EncoderResolver

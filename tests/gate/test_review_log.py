@@ -104,7 +104,8 @@ def test_calibrate_moves_a_tool_to_another_tier(path):
         (["--risk", "0.01"], r"log\.jsonl: too few wrong calls at the high tier: a bound of 1% needs 99"),
         (["--risk", "5%"], "--risk: expected a share"),
         (["--tier", "pai=low"], "has no call of pai"),
-        (["--out", "log.jsonl"], "is the file of cases"),
+        (["--out", "log.jsonl"], "would replace the cases"),
+        (["--out", "missing/out.json"], "a folder that exists"),
     ],
 )
 def test_calibrate_names_what_is_wrong(path, monkeypatch, arguments, message):
@@ -120,3 +121,25 @@ def test_a_line_from_a_later_format_is_named(path):
         file.write('{"format_version": 2, "scorer": "s"}\n')
     with pytest.raises(InputError, match="line 41: has format version 2"):
         calibrate(path)
+
+
+@pytest.mark.parametrize("tier", ["High", "high ", ""])
+def test_a_line_with_an_unknown_tier_is_not_silently_left_out(path, tier):
+    fill(path, wrong=20)
+    path.write_text(path.read_text().replace('"high"', json.dumps(tier), 1))
+    with pytest.raises(InputError, match="line 1: the call has the tier"):
+        calibrate(path)
+
+
+def test_a_log_saved_without_its_last_line_end_goes_on(path):
+    fill(path)
+    path.write_text(path.read_text().rstrip())
+    fill(path)
+    assert len(path.read_text().splitlines()) == 80
+
+
+def test_a_calibration_is_not_taken_for_a_log(path, tmp_path):
+    fill(path)
+    calibrate(path, "--out", out := tmp_path / "out.json")
+    with pytest.raises(InputError, match="is a calibration"):
+        calibrate(out)

@@ -15,7 +15,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from agent_tools import InputError, Resolution
-from agent_tools.hosts.langchain import GateMiddleware, resolve_reference_tool
+from agent_tools.hosts.langchain import GateMiddleware, gated_tool, resolve_reference_tool
 
 CONFIG = {"configurable": {"thread_id": "1"}}
 START = {"messages": [("user", REQUEST)]}
@@ -221,3 +221,7 @@ def test_200_conversations_share_one_gate():
     asyncio.run(everyone())
     assert sorted(sent) == sorted((f"text {n}", outcomes[n % 3][1]) for n in range(200) if n % 3 != 2)
     assert all([m.text for m in seen.messages] == [seen.call.arguments["body"]] for seen in gate.scored)
+
+
+def test_a_plain_function_can_be_gated():
+    assert list(gated_tool(story_tools([])[1]).args) == ["to", "body"]

@@ -5,6 +5,7 @@ import io
 import json
 import sys
 from datetime import date
+from functools import partial
 from importlib import import_module
 
 import pytest
@@ -93,6 +94,16 @@ def test_an_answer_whose_question_was_lost_runs_nothing():
     tools = GatedTools([{"name": "send_message"}], story_tools(sent := []), gate=ScriptedGate("sure"))
     step = tools.run([reply(("send_message", json.dumps(send()[1])))], "no")
     assert "no verdict" in step.messages[0]["content"] and not sent
+
+
+def test_slips_in_the_loop_are_explained():
+    with pytest.raises(InputError, match="pass a dict of functions"):
+        GatedTools([{"name": "print"}], [partial(print)])
+    tools = GatedTools([{"name": "print"}], [print])
+    with pytest.raises(InputError, match="pass the same messages again"):
+        tools.run([reply(("print", "")), {"role": "assistant", "content": "Go ahead?"}], "yes")
+    with pytest.raises(InputError, match="the whole conversation"):
+        tools.run(reply(("print", "")))
 
 
 def test_memory_claims_forget_the_oldest():

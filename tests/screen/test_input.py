@@ -107,3 +107,13 @@ def test_any_label_comes_through(label):
     android = f'<hierarchy><node class="Button" text={quoteattr(label)} bounds="[0,0][9,9]"/></hierarchy>'
     key = f"button {json.dumps(label, ensure_ascii=False)}".replace("'", "''")
     assert [read_screen(dump).entities[0].text for dump in (android, f"- '{key}'\n")] == [one_line(label)] * 2
+
+
+@pytest.mark.parametrize("format", ["chrome", "json"])
+def test_parsed_json_reads_as_its_text_does(format):
+    assert read_screen(json.loads(DUMPS[format])) == read_screen(DUMPS[format])
+
+
+def test_a_line_of_text_taken_for_a_path_is_explained():
+    with pytest.raises(InputError, match='format="text"'):
+        read_screen("Call us at 415-555-0199")

@@ -1,0 +1,86 @@
+"""A call in words that a user can read, or hear."""
+
+import json
+import re
+from datetime import datetime
+from typing import Any
+
+from agent_tools.context import Call
+from agent_tools.gate.verdict import Path
+from agent_tools.text import one_line, spaced
+
+PICKED = "the one you pick"
+_LONGEST_VALUE = 400
+_TIMESTAMP = re.compile(
+    r"(?<![\w./-])(\d{4}-\d\d-\d\d)(?:[T ](\d\d:\d\d)(?::00|(:\d\d))?(Z|[+-]\d\d:\d\d)?)?(?![\w.:/-])"
+)
+# A tool whose name opens with no such word, as "lights off" and "calendar create" do, is "run".
+_VERBS = frozenset(
+    """accept add answer apply approve archive assign block book buy call cancel change charge check clear click close
+    copy create decline delete deploy dial disable dismiss download edit email enable end exchange execute fetch find
+    follow forward get grant install invite issue join leave list lock log look make mark merge message modify move mute
+    navigate notify open order pause pay place play post press print publish purchase put read refund reject remind
+    remove rename renew reply request reschedule reserve reset restart restore resume return revoke run save schedule
+    search select sell send set share show sign skip snooze start stop submit subscribe switch tap text toggle transfer
+    turn type unblock uninstall unlock unsubscribe update upload withdraw write""".split()
+)
+
+
+def _date_in_words(found: re.Match[str]) -> str:
+    day, clock, seconds, zone = found.groups("")
+    try:
+        date = datetime.fromisoformat(day)
+    except ValueError:
+        return found[0]
+    time = f" at {clock}{seconds}" if clock else ""
+    return f"{date:%A} {date.day} {date:%B %Y}{time}" + (f" UTC{zone.removeprefix('Z')}" if zone else "")
+
+
+def with_dates_in_words(text: str) -> str:
+    """`Tuesday 5 January 2027 at 09:00` for each `2027-01-05T09:00:00`."""
+    return _TIMESTAMP.sub(_date_in_words, text)
+
+
+def _single(value: Any) -> str:
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
+    if isinstance(value, str) and _TIMESTAMP.fullmatch(value):
+        return with_dates_in_words(value)
+    shown = one_line(json.dumps(value, ensure_ascii=False, default=str))
+    if len(shown) > _LONGEST_VALUE:
+        return f'{shown[:_LONGEST_VALUE]}…" (and {len(shown) - _LONGEST_VALUE:,} more characters)'
+    return shown
+
+
+def _value(value: Any, path: Path, names: dict[Path, str]) -> str:
+    if (name := names.get(path)) is PICKED:
+        return PICKED
+    if isinstance(value, list) and value:
+        return ", ".join(_value(item, (*path, n), names) for n, item in enumerate(value))
+    if isinstance(value, dict) and value:
+        return f"({', '.join(f'{one_line(spaced(str(k)))} {_value(v, (*path, k), names)}' for k, v in value.items())})"
+    if not name or name == value:
+        return _single(value)
+    if name.startswith(f"{value} (") or name.endswith(f"({value})"):
+        return name
+    return f"{with_dates_in_words(name)}, {_single(value)}"
+
+
+def _action(tool: str) -> str:
+    """`unlock door (smart home)` for `smart_home.unlockDoor`."""
+    *spaces, last = [one_line(spaced(part)) for part in re.split(r"\.|__", tool) if part] or [""]
+    if last.partition(" ")[0] not in _VERBS:
+        return " ".join(["run", *spaces, last])
+    return f"{last} ({' '.join(spaces)})" if spaces else last
+
+
+def describe(call: Call, names: dict[Path, str] | None = None) -> str:
+    """`send message: to Sam Okafor, "202-555-0114"; body "Running late"`. `names` label the values at those paths."""
+    shown = [
+        f"{one_line(spaced(name))} {_value(value, (name,), names or {})}" for name, value in call.arguments.items()
+    ]
+    return ": ".join(filter(None, [_action(call.name), "; ".join(shown)]))
+
+
+def confirmation(call: Call, names: dict[Path, str] | None = None) -> str:
+    return f"Go ahead and {describe(call, names)}? (yes or no)"

@@ -1,0 +1,35 @@
+import pytest
+
+from agent_tools import Call, Gate, Option, Rule
+from agent_tools.gate.questions import call_question
+from agent_tools.gate.reading_back import describe
+from agent_tools.gate.verdict import Pending
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "said"),
+    [
+        ("lights_off", {}, "run lights off"),
+        ("calendar.events.insert", {}, "run calendar events insert"),
+        ("smart_home.unlockDoor", {"door": "front"}, 'unlock door (smart home): door "front"'),
+        ("set_alarm", {"repeat": False, "label": None, "n": 1}, "set alarm: repeat no; label none; n 1"),
+        ("book", {"at": "2027-01-03T06:30:00"}, "book: at Sunday 3 January 2027 at 06:30"),
+        ("book", {"at": "2027-01-03T06:30:15+02:00"}, "book: at Sunday 3 January 2027 at 06:30:15 UTC+02:00"),
+        ("open", {"a": "2027-01-03.txt", "b": "2027-13-45"}, 'open: a "2027-01-03.txt"; b 2027-13-45'),
+    ],
+)
+def test_a_call_is_read_back_in_plain_words(name, arguments, said):
+    assert describe(Call(name=name, arguments=arguments)) == said
+
+
+def test_a_choice_inside_a_list_names_the_value_and_marks_its_place():
+    calls = [Call(name="order_food", arguments={"items": [{"dish": "soup", "count": n}]}) for n in (2, 1)]
+    options = [Option(call=call, probability=0.5, label="1", argument=("items", 0, "count")) for call in calls]
+    assert call_question(options, Pending(offered=[0, 1])).startswith(
+        'Which count: 2 or 1? I will then order food: items (dish "soup", count the one you pick).'
+    )
+
+
+def test_a_rules_reason_ends_before_the_question_begins():
+    gate = Gate(rules=[Rule(lambda call: "that is a lot", user_may_vouch=True)], tiers={"pay": "allow"})
+    assert "that is a lot. Go ahead and pay?" in gate.check({"name": "pay"}).question
