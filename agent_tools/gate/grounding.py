@@ -20,7 +20,7 @@ _NO_OBJECT = STOP_WORDS | frozenset(
 # Words that say how a thing is packed or counted, and not what it is.
 _PACKING = stems("bottle bag box pack packet carton piece slice bunch pair two three four five")
 # A bare list of objects leaves out the room and the people in it.
-_FIXTURES = stems("bin cabinet counter countertop cupboard desk door drawer floor shelf sink table trash user person")
+FIXTURES = stems("bin cabinet counter countertop cupboard desk door drawer floor shelf sink table trash user person")
 
 
 class Scene(Record):
@@ -43,7 +43,7 @@ class Scene(Record):
         if not (terms := _terms(phrase)) or any(same_thing(phrase, name) for name in self.objects):
             return True
         if not self.description:
-            return terms[-1] in _FIXTURES
+            return terms[-1] in FIXTURES
         # Without the listed objects, or "an orange" and "a grape soda" would add up to an orange soda.
         rest = self.description
         for name in sorted(self.objects, key=len, reverse=True):

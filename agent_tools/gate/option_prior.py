@@ -1,6 +1,5 @@
 """P(y) for a planner's options: the resolver's evidence, alone or multiplied into a language model's prior."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -9,20 +8,18 @@ import numpy as np
 from agent_tools.context import Entity, Request
 from agent_tools.gate.grounding import listed_in, unlisted_rivals
 from agent_tools.gate.planning import Choice
+from agent_tools.gate.request_wording import leaves_open, misfits, points_at_one
 from agent_tools.resolve.decoding import Doubles, softmax
-from agent_tools.resolve.result import Resolver
-from agent_tools.text import words
+from agent_tools.resolve.result import Resolution, Resolver
 
 # The share of the resolver's evidence that is spread evenly, so that it cannot overrule a model that is sure.
 _DISTRUST = 0.2
-_ANY = re.compile(r"\b(?:any|anything|either|whichever|whatever)\b")
-_INDEFINITE = re.compile(r"\b(?:me|us|have|like|love|want|need|get|grab|fetch|bring|up) (?:a|an|some|something)\b")
-# Words that point at one thing, or deny the freedom. A "that" which opens a clause does neither.
-_PARTICULAR = re.compile(
-    r"\b(?:the|this|these|those|my|our|his|her|their|certain|specific|particular)\b"
-    r"|\b(?:not (?:just )?any|don t|do not|never)\b"
-    r"|\bthat\b(?! (?:s|is|isn|are|aren|has|have|doesn|does|can|will|won)\b)"
-)
+# A model seldom picks "not listed", even when that is right, so it keeps this much of what the resolver gives it.
+_MISSING = 0.5
+# What is left of the resolver's probability for an option that the request's own words speak against.
+_MISFIT = 0.1
+# Where any will do, so will an option with this share of the best one's probability.
+_AS_GOOD = 0.4
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,20 +37,8 @@ class Evidence:
     left_out: list[str] = field(default_factory=list)
 
 
-def _leaves_open(choice: Choice, tied: Sequence[str]) -> bool:
-    """Whether the wording allows any of `tied`, as "any soda" and "bring me a soda" do of the sodas in a scene."""
-    said = " ".join(word for word in words(choice.request) if word.isalnum())
-    scene = choice.scene
-    # Each acts on one object, so that the indefinite phrase can be about nothing else.
-    if not scene or _PARTICULAR.search(said) or any(len(listed_in(text, scene)) != 1 for text in tied):
-        return False
-    return bool(_ANY.search(said) or _INDEFINITE.search(said))
-
-
-def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver) -> Evidence:
-    """Resolve the request against the options, and against the same actions on the objects that they leave out."""
-    rivals = unlisted_rivals(listed, choice.scene) if choice.scene else {}
-    texts = [*listed, *rivals]
+def resolved(choice: Choice, texts: Sequence[str], resolver: Resolver) -> tuple[Resolution, Doubles]:
+    """The resolver's answer, in which an entity's id is its index in `texts`, and the probability of each."""
     entities = [Entity(id=str(n), type="option", text=text) for n, text in enumerate(texts)]
     found = resolver.resolve(Request(query=choice.request, entities=entities, history=choice.history))
     if found.reason:
@@ -61,9 +46,32 @@ def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver) -> E
     each = np.array([found.probabilities.get(entity.id, 0.0) for entity in entities], np.float64)
     if not (np.isfinite(each) & (each >= 0)).all():
         raise ValueError("the resolver gave a score that is not a probability")
+    return found, each
+
+
+def _fitting(choice: Choice, texts: Sequence[str], found: Resolution, each: Doubles) -> tuple[list[int], bool]:
+    """The options that fit the request together, if several do, and whether it allows whichever."""
+    close = [n for n in range(len(texts)) if each[n] >= _AS_GOOD * each.max()]
+    meant = [n for entity in found.entities if (n := int(entity.id)) in close and (found.ambiguous or found.any_of)]
+    any_of = found.any_of and not points_at_one(choice.request)
+    # Each acts on one object, so that the indefinite phrase can be about nothing else.
+    if (scene := choice.scene) and leaves_open(choice.request):
+        any_of |= bool(meant) and all(len(listed_in(texts[n], scene)) == 1 for n in close)
+    fitting = close if any_of else meant
+    return (fitting, any_of) if len(fitting) > 1 else ([], False)
+
+
+def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver) -> Evidence:
+    """Resolve the request against the options, and against the same actions on the objects that they leave out."""
+    rivals = unlisted_rivals(listed, choice.scene) if choice.scene else {}
+    if not (texts := [*listed, *rivals]):
+        return Evidence(np.ones(1))
+    found, each = resolved(choice, texts, resolver)
+    kept = each * np.where(unfit := misfits(choice.request, texts, choice.scene), _MISFIT, 1)
+    # What the misfits lose goes to the options that fit, or with none, to "not listed".
+    each = kept if all(unfit) or not kept.any() else kept * min(each.sum() / kept.sum(), 1 / kept.max())
     chances = each[: len(listed)] / max(1.0, each.sum())
-    meant = [int(entity.id) for entity in found.entities] if found.ambiguous or found.any_of else []
-    any_of = found.any_of or (bool(meant) and _leaves_open(choice, [texts[n] for n in meant]))
+    meant, any_of = ([], False) if all(unfit) else _fitting(choice, texts, found, each)
     tied = sorted({min(n, len(listed)) for n in meant})
     if any_of and (on_offer := [n for n in tied if n < len(listed)]):
         # What is on offer will do, so it takes the share of what is not.
@@ -86,6 +94,8 @@ def combined(prior: Doubles | None, evidence: Evidence | None, count: int) -> Do
     if evidence:
         prior = prior * ((1 - _DISTRUST) * evidence.chances + _DISTRUST / count)
     share: Doubles = prior / prior.sum()
+    if evidence and share[-1] < (least := _MISSING * evidence.chances[-1]):
+        share = np.append(share[:-1] * (1 - least) / share[:-1].sum(), least)
     if evidence and evidence.tied and not evidence.any_of:
         # Where the request does not tell options apart, a model's preference among them is a guess, however sure.
         share[evidence.tied] += evidence.sureness * (share[evidence.tied].mean() - share[evidence.tied])

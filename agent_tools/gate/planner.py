@@ -29,6 +29,32 @@ TOOL = "choose"
 logger = logging.getLogger("refgate")
 
 
+@dataclass(frozen=True, slots=True)
+class Posterior:
+    """`options` has "not listed" last, which has no entry in `worlds`. `failure` is why they could not be scored."""
+
+    options: list[Option]
+    worlds: list[World]
+    evidence: Evidence | None
+    failure: str | None
+
+    @property
+    def interchangeable(self) -> Sequence[int]:
+        """The options of which the request allows whichever."""
+        return self.evidence.tied if self.evidence and self.evidence.any_of else ()
+
+    def verdict(self, threshold: float | None = None, always_ask: bool = False) -> Verdict:
+        hold = "Every choice is asked about." * always_ask
+        return decide_choice(
+            self.options,
+            self.worlds,
+            DEFAULT_THRESHOLD if threshold is None else threshold,
+            self.interchangeable,
+            _concern(self.options, self.worlds, self.evidence),
+            f"The options could not be scored ({self.failure})." if self.failure else hold,
+        )
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Planner:
     """Chooses among options. Safe to share between threads.
@@ -55,13 +81,18 @@ class Planner:
         """Act on an option, ask which, or refuse. A failure to score never acts, and `reason` names the cause."""
         rules = [_on_text(rule) for rule in rules if rule.covers(Call(name=TOOL))]
         weighed = self._ask(choice, rules)
-        usage, failure = (weighed.usage, weighed.error) if weighed else (None, None)
+        usage = weighed.usage if weighed else None
         if weighed and not choice.options:
             if not weighed.options:
-                return Verdict(
-                    action="refuse", confidence=0, reason=f"No options were written: {failure}.", usage=usage
-                )
+                reason = f"No options were written: {weighed.error}."
+                return Verdict(action="refuse", confidence=0, reason=reason, usage=usage)
             choice = choice.model_copy(update={"options": weighed.options})
+        verdict = self.weigh(choice, weighed, rules).verdict(threshold, always_ask)
+        return verdict.model_copy(update={"usage": usage})
+
+    def weigh(self, choice: Choice, weighed: Weighed | None = None, rules: Sequence[Rule] = ()) -> Posterior:
+        """The posterior, given what a language model made of the options, if one was asked."""
+        failure = weighed.error if weighed else None
         *actions, none = choice.pooled()[0]
         worlds = [_world(text, rules, weighed) for text in actions]
         prior, evidence, scenes = np.zeros(len(actions) + 1), None, [1.0] * len(actions)
@@ -82,15 +113,7 @@ class Planner:
             )
         rest = max(0.0, 1 - sum(option.probability for option in options))
         options.append(Option(text=none, probability=rest, prior=float(prior[-1]), not_listed=True))
-        verdict = decide_choice(
-            options,
-            worlds,
-            DEFAULT_THRESHOLD if threshold is None else threshold,
-            evidence.tied if evidence and evidence.any_of else (),
-            _concern(options, worlds, evidence),
-            f"The options could not be scored ({failure})." if failure else "Every choice is asked about." * always_ask,
-        )
-        return verdict.model_copy(update={"usage": usage})
+        return Posterior(options, worlds, evidence, failure)
 
     def _ask(self, choice: Choice, rules: Sequence[Rule]) -> Weighed | None:
         """The language model's part: the options if none were given, the prior unless it is recorded, and P(W|y)."""

@@ -46,11 +46,16 @@ class Weighed:
     error: str | None = None
 
 
+def written_options(reply: str) -> list[str]:
+    """The distinct options in a model's lettered or numbered list."""
+    return list(dict.fromkeys(filter(None, map(one_line, _LISTED.findall(reply)))))[:_GENERATED]
+
+
 def _generated(inquiry: Inquiry, about: Question) -> tuple[list[str], str | None]:
     if not inquiry.llm.writes:
         return [], "a decision model cannot write options, so pass them"
     [answer] = inquiry.ask([replace(about, text=inquiry.llm.prompts("generate"), labels=(), max_tokens=256)])
-    options = list(dict.fromkeys(filter(None, map(one_line, _LISTED.findall(answer.text)))))[:_GENERATED]
+    options = written_options(answer.text)
     return options, answer.error or (None if options else f"{NONSENSE}: it lists no options")
 
 

@@ -12,6 +12,7 @@ from agent_tools.gate.grounding import Scene, objects_in
 from agent_tools.gate.picking import answer_choice
 from agent_tools.gate.planner import Planner
 from agent_tools.gate.planning import Choice
+from agent_tools.gate.request_wording import misfits
 from agent_tools.llm import LLM, Answer
 
 COKE, PEPSI, APPLE = OPTIONS = ["pick up the Coke", "pick up the Pepsi", "pick up the apple"]
@@ -86,6 +87,7 @@ def test_a_set_of_one_that_is_likelier_wrong_than_right_asks():
         ("Bring me any cola.", "act"),
         ("Could I have a cola?", "act"),
         ("Get me a drink that isn't water", "act"),
+        ("Get me a cola that reminds me of the beach", "act"),
         ("Bring me a can of that cola.", "ask"),
         ("Bring me a specific cola.", "ask"),
         ("Don't bring just any cola.", "ask"),
@@ -96,8 +98,43 @@ def test_several_options_need_no_question_where_any_will_do(request_, action):
 
 
 def test_the_resolver_may_say_that_any_will_do():
-    verdict = choose(Fixed({"Coke": 0.9, "Pepsi": 0.8}, any_of=True), scene=None)
+    verdict = choose(Fixed({"Coke": 0.9, "Pepsi": 0.8}, any_of=True), "Cola, please.", scene=None)
     assert (verdict.choice, sum(option.in_set for option in verdict.options)) == (COKE, 2)
+
+
+def test_a_request_for_one_thing_is_asked_about_whatever_the_resolver_allows():
+    assert choose(Fixed({"Coke": 0.9, "Pepsi": 0.8}, any_of=True), "I would like the cola.").action == "ask"
+
+
+@pytest.mark.parametrize(
+    ("request_", "unfit"),
+    [
+        ("Put the apple beside the orange soda.", [False, True, True, True]),
+        ("Put the orange soda next to the apple.", [True, False, True, True]),
+        ("Throw the apple in the compost.", [True, True, True, False]),
+        ("Throw the orange in the compost.", [True, True, True, True]),
+        ("Move the soda.", [False] * 4),
+        ("Move anything but the apple.", [False] * 4),
+        ("I dropped the orange soda, so move the orange.", [True, False, False, True]),
+    ],
+)
+def test_an_option_must_have_what_the_request_names_in_the_same_role(request_, unfit):
+    options = [
+        "put the apple next to the orange soda",
+        "put the orange soda next to the apple",
+        "put the orange next to the apple",
+        "put the apple in the compost bin",
+    ]
+    assert misfits(request_, options, Scene(objects=["apple", "orange", "orange soda"])) == unfit
+
+
+def test_the_requests_words_settle_what_the_resolver_leaves_tied():
+    assert choose(TORN, "Fetch the Pepsi.").choice == PEPSI
+
+
+def test_a_sure_model_does_not_hide_that_the_resolver_finds_no_option_right():
+    verdict = choose(Fixed({"Coke": 0.1}), prior_logprobs=[-0.001, None, None])
+    assert (verdict.action, verdict.options[-1].probability) == ("ask", pytest.approx(0.45))
 
 
 def test_an_article_elsewhere_does_not_free_the_choice():

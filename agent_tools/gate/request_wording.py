@@ -1,0 +1,70 @@
+"""What a request's own words settle about options: whether any will do, and which lack something that it names."""
+
+import re
+from collections.abc import Sequence
+
+from agent_tools.gate.grounding import FIXTURES, Scene, naming, objects_in
+from agent_tools.text import stems, words
+
+_ANY = re.compile(r"\b(?:any|anything|either|whichever|whatever)\b")
+_INDEFINITE = re.compile(r"\b(?:a|an|some|something)\b")
+# Words that point at one thing. A "that" which opens a clause does not, nor does "the" in a set phrase.
+_DEFINITE = re.compile(
+    r"\b(?:the|this|these|those|certain|specific|particular)\b(?! (?:mood|morning|afternoon|evening|time)\b)"
+    r"|\b(?:my|our|his|her|their)\b"
+    r"|\bthat\b(?! (?:s|is|isn|are|aren|has|have|doesn|does|can|will|won)\b)"
+)
+# A clause that describes something indefinite, as in "a drink that reminds me of the beach".
+_RELATIVE = re.compile(
+    r"\b((?:an?|some) (?:\w+ ){1,2}|(?:some|any)thing )(?<! of )(?<! to )(?<! in )(?<! on )(?<! for )that\b.*"
+)
+_DENIED = re.compile(r"\b(?:not (?:just )?any|don t|do not|never)\b")
+# After these, a thing may be named because it is not the one wanted.
+_CONTRAST = re.compile(
+    r"\b(?:not|no|t|never|but|except|without|other|others|another|else|instead|than|alternative|similar|unlike|"
+    r"neither|leave|keep|actually|sorry|wait|(?<!d )like)\b"
+)
+_CLAUSE = re.compile(r"[.,;:!?]\s+(?!please\W*$)\w|\b(?:and|then|so|because|since|if|which|who|with|from|for)\b", re.I)
+_BEFORE_PLACE = re.compile(r"\b(?:in|into|inside|on|onto|to|beside|near|by|behind|under) (?:the |that |an? )?$")
+
+
+def _plain(text: str) -> str:
+    return " ".join(word for word in words(text) if word.isalnum())
+
+
+def leaves_open(request: str) -> bool:
+    """Whether the first thing asked for is indefinite, as in "any soda" and "bring me a soda"."""
+    said = _RELATIVE.sub(r"\1", _plain(request))
+    free, definite = _ANY.search(said) or _INDEFINITE.search(said), _DEFINITE.search(said)
+    if not free or _DENIED.search(said):
+        return False
+    return not definite or (free.end() < definite.start() and said[: definite.start()].endswith((" but ", " except ")))
+
+
+def points_at_one(request: str) -> bool:
+    """Whether it says "the" or "that" of something, and nowhere that any will do."""
+    said = _RELATIVE.sub(r"\1", _plain(request))
+    return bool(_DEFINITE.search(said)) and not _ANY.search(said) and not re.search(r"\b(?:one of|some)", said)
+
+
+def _things(text: str, scene: Scene | None = None) -> dict[frozenset[str], bool]:
+    """The stems of each thing that `text` names and `scene` has, and whether it is where something goes."""
+    said, things = _plain(text), {}
+    for phrase in objects_in(text):
+        if (terms := frozenset(stems(phrase) - FIXTURES)) and (not scene or scene.has(phrase)):
+            found = naming(phrase).search(said)
+            things[terms] = bool(found and _BEFORE_PLACE.search(said[: found.start()][-40:]))
+    return things
+
+
+def misfits(request: str, options: Sequence[str], scene: Scene | None) -> list[bool]:
+    """Whether each option lacks a thing that the request names in full, or swaps what moves with where it goes.
+
+    A request of several clauses may name things in passing, so there an option need only not be outdone by another.
+    """
+    if _CONTRAST.search(_plain(request)):
+        return [False] * len(options)
+    asked = _things(request)
+    named = [frozenset(asked.items() & _things(option, scene).items()) for option in options]
+    fuller = set(named) if _CLAUSE.search(request) else {frozenset().union(*named)}
+    return [any(own < other for other in fuller) for own in named]
