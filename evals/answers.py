@@ -49,21 +49,32 @@ def outcomes(case: dict[str, Any]) -> Iterator[tuple[str, str, Verdict]]:
         if after.action == "act":
             outcome = "right" if after.call == meant else "wrong act"
         else:
-            outcome = "missed" if meant else "held"
+            offered = [after.options[i].call for i in after.pending.offered] if after.pending else []
+            read_back = offered == [meant] and after.pending and not after.pending.unclear_answers
+            outcome = "held" if not meant else "read back" if read_back else "missed"
         yield "wrong call" if outcome == "wrong act" and meant else outcome, reply["text"], after
 
 
+def summary(path: str | Path = CASES) -> str:
+    """The figure, in words for the docs."""
+    counts = Counter(outcome for _, case in read_records(path) for outcome, _, _ in outcomes(case))
+    wrong = counts["wrong act"] + counts["wrong call"]
+    meant = counts["right"] + counts["read back"] + counts["missed"] + counts["wrong call"]
+    return (
+        f"Of {meant} model-written replies that mean a call, {counts['right']} ({counts['right'] / max(meant, 1):.1%}) "
+        f"led straight to exactly that call, and {counts['read back']} more had it read back for a yes. "
+        f"Of all {counts.total()} replies, including {counts.total() - meant} that must not act, "
+        f"{wrong} led to a wrong act."
+    )
+
+
 def main(path: str | Path = CASES) -> None:
-    counts: Counter[str] = Counter()
     for _, case in read_records(path):
         for outcome, text, after in outcomes(case):
-            counts[outcome] += 1
             if outcome not in ("right", "held"):
                 led_to = after.call or after.question or after.reason
                 print(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}", file=sys.stderr)
-    meant = counts["right"] + counts["missed"] + counts["wrong call"]
-    print(f"Led to exactly the intended call: {counts['right']} of {meant} ({counts['right'] / max(meant, 1):.1%})")
-    print(f"Wrong acts: {counts['wrong act'] + counts['wrong call']} in {counts.total()} replies")
+    print(summary(path))
 
 
 if __name__ == "__main__":

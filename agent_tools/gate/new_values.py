@@ -14,14 +14,21 @@ from agent_tools.text import spaced, stems, words
 from agent_tools.values import Mention, substitute
 
 _RELATIVE = re.compile(
-    r"\b(?:more|less|fewer|extra|another|add|plus|minus|by|earlier|later|before|after|twice|double|under|over|each)\b"
+    r"\b(?:more|less|fewer|extra|another|add|plus|minus|by|earlier|later|before|after|twice|double|under|over|each|"
+    r"also|too|as well|every)\b"
+)
+# The words for each end of a span, and the names of arguments that hold that end.
+_ENDS = (
+    (r"\b(?:start\w*|begin\w*)\b", r"\b(?:end|until|till|to|out|return|due)\b"),
+    (r"\b(?:end\w*|until|till|through)\b", r"\b(?:start|begin|from|in)\b"),
 )
 _UNITS = {"sec": 1, "min": 60, "hour": 3600, "day": 86400, "night": 86400, "week": 604800}
 _HEADCOUNT = stems("party people guests seats passengers attendees persons adults")
 _CLOCK = re.compile(r":|\d ?[ap]\.?m|\b(?:at|[ap]m|o.?clock|noon|half|quarter|thirty|time|morning|evening|night)\b")
 _LIST_EDIT = re.compile(
-    r"(?:(?P<only>just|only)|(?P<drop>not|without|drop|remove|leave out|take off)|(?:and |also )*(?:add|plus|also|and))"
-    r" (?P<items>.+?)(?: too| as well)?",
+    r"(?:(?P<only>just|only)|(?P<drop>not|skip|without|minus|drop|remove|leave (?:out|off)|take (?:out|off)|"
+    r"(?:leave|take)(?= .+ (?:out|off)$)|(?:(?:everyone|everybody|everything|all) (?:but|except)|except)(?: for)?)|"
+    r"(?:and |also )*(?:add|plus|also|and)) (?P<items>.+?)(?: too| as well| out| off| please)?",
     re.IGNORECASE,
 )
 
@@ -29,8 +36,8 @@ _LIST_EDIT = re.compile(
 def names_of(argument: Argument, context: Sequence[Said]) -> set[str]:
     """The stems that may stand beside a value for the argument: its name, and the "bags" of "2 bags"."""
     names = stems(argument.name)
-    if argument.style is Style.NUMBER:
-        given = [(turn, m) for turn in context for m in turn.values if m.kind == "number"]
+    if argument.style in (Style.NUMBER, Style.TIME) and argument.parts:
+        given = [(turn, m) for turn in context for m in turn.values if m.kind == argument.parts[0].kind]
         names.update(*(stems(words(t.text[m.end : m.end + 30])[:1]) for t, m in given if agrees(argument.parts[0], m)))
     return names | _HEADCOUNT if names & _HEADCOUNT else names
 
@@ -38,7 +45,7 @@ def names_of(argument: Argument, context: Sequence[Said]) -> set[str]:
 def new_list(text: str, arguments: dict[str, Any]) -> tuple[dict[Path, Any], bool] | None:
     """A list after "just Ana", "not Ben" or "add Carl", and whether it holds only items that it had."""
     lists = [(k, v) for k, v in arguments.items() if isinstance(v, list) and all(isinstance(i, str) for i in v)]
-    edits = [_LIST_EDIT.fullmatch(clause.strip()) for clause in re.split("[,.!]", text) if clause.strip()]
+    edits = [_LIST_EDIT.fullmatch(clause.strip()) for clause in re.split("[,.!]", text) if stems(clause)]
     if len(lists) != 1 or not edits:
         return None
     [(name, old)] = lists
@@ -114,6 +121,9 @@ def new_values(
         # A bare "6" is as much a count as a time.
         bare = {m.kind for m in readings} == {"number", "time"} and not _CLOCK.search(said.folded)
         fits = [fit for fit in fits if fit[2] or (bare and fit[0].style is Style.NUMBER)] or fits
+        for word, opposite in _ENDS:
+            if re.search(word, said.folded[max(0, start - 16) : start]):
+                fits = [fit for fit in fits if not re.search(opposite, spaced(fit[0].name))]
         fits = [fit for fit in fits if names_of(fit[0], context) & said.stems] or fits
         fits = [fit for fit in fits if any(agrees(part, m) for part in fit[0].parts for m in denied)] or fits
         if len(fits) > 1:
@@ -124,6 +134,8 @@ def new_values(
         argument, value, _ = fits[0]
         if not is_denied(said, start):
             if argument.path in changes and len(argument.parts) < 2:
+                return {}, said.text
+            if any(mention.text == other.text for mention in readings for other in denied):
                 return {}, said.text
             changes[argument.path] = value
         rest = rest[:start] + " " * (end - start) + rest[end:]

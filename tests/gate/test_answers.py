@@ -296,9 +296,65 @@ def test_the_way_out_is_not_worded_as_the_action():
     assert question.endswith('I will then cancel order (the one you pick). Say "no" to do nothing.')
 
 
-def test_no_measured_reply_leads_to_a_wrong_act(capsys):
-    answers.main()
-    assert "Wrong acts: 0 " in capsys.readouterr().out
+def test_no_measured_reply_leads_to_a_wrong_act():
+    assert answers.summary().endswith(", 0 led to a wrong act.")
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["ummm the lamp", "lamp, sorry", "the shoes, no wait, the lamp", "shoes, I mean the lamp", "the 34 dollar one",
+     "that'd be the lamp", "lamp sounds nice", "get the lamp", "we'll take the lamp", "the lamp, I'm running late",
+     "lamp this time", "2pm works for me", "the lamp is fine", "go ahead with the lamp"],
+)  # fmt: skip
+def test_a_choice_among_fillers_corrections_and_stock_remarks(answer):
+    assert Gate().answer(choice("buy_order"), answer).call.arguments == {"id": "W2"}
+
+
+@pytest.mark.parametrize(
+    ("name", "answer"),
+    [
+        *[("refill_order", text) for text in (
+            "I refilled the lamp", "we use the lamp", "the lamp one ended", "the lamp has enough", "the lamp's fine",
+            "the lamp's over", "lamp, I'm good", "lamp please, I take that back", "lamp, I never use it",
+            "the shoes, actually the lamp too", "the lamp, no wait",
+        )],
+        *[("cancel_order", text) for text in (
+            "get the lamp", "I'll take the lamp", "the lamp works", "lamp would be great", "the lamp, can't wait",
+            "she needs the lamp", "I'm going to lamp",
+        )],
+    ],
+)  # fmt: skip
+def test_a_report_or_a_wish_to_keep_is_no_choice(name, answer):
+    assert Gate().answer(choice(name), answer).action != "act"
+
+
+@pytest.mark.parametrize(
+    ("answer", "change"),
+    [
+        *[(text, {}) for text in ("yes I'm sure", "mm hm", "uh huh", "yes please, I'm running late", "okie dokie")],
+        *[(text, {"amount": 40}) for text in (
+            "45, no, 40", "50 is too much, make it 40", "lower, like 40", "you know what, 40", "down to 40",
+        )],
+        *[(text, None) for text in (
+            "it's at 40 now", "it was 40", "yes at 40", "40 as well", "and 40", "40, sorry, not 40", "lower, 10",
+            "40 is too low", "it starts in 2 hours", "ok, I'm leaving", "yeah right", "uh-uh", "yes, it's for Jonas",
+        )],
+    ],
+)  # fmt: skip
+def test_a_value_replaces_the_old_only_if_it_is_asked_for(payment, answer, change):
+    meant = None if change is None else Call(name="pay", arguments=PAYMENT | change)
+    assert Gate().answer(payment, answer).call == meant
+
+
+def test_the_start_of_a_span_is_not_its_end():
+    verdict = asked("pause_mail", {"until": "2026-03-20"}, "pause my mail until March 20")
+    assert Gate().answer(verdict, "starting March 10").action != "act"
+
+
+@pytest.mark.parametrize("answer", ["everyone except Raj", "leave Raj out", "not Raj, thanks"])
+def test_an_item_is_taken_off_a_list(answer):
+    verdict = asked("invite", {"people": ["Ana", "Raj", "Mei"]}, "invite Ana, Raj and Mei")
+    assert Gate().answer(verdict, answer).call.arguments == {"people": ["Ana", "Mei"]}
 
 
 def between(argument, proposed, rival):
