@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import Any
 
 from pydantic import ConfigDict, Field, model_validator
@@ -57,7 +58,7 @@ def naming(name: str) -> re.Pattern[str]:
 
 
 def _terms(phrase: str) -> list[str]:
-    terms = [stem(word) for word in words(phrase) if word.isalnum() and word not in STOP_WORDS]
+    terms = [stem(word) for word in words(phrase) if word.isalnum() and (word not in STOP_WORDS or phrase == "can")]
     return [term for term in terms if term not in _PACKING] or terms
 
 
@@ -76,7 +77,8 @@ def objects_in(option: str) -> list[str]:
         said = [word for word in words(re.sub("['’]s\\b", "", _PORTION.sub("", clause))) if word.isalnum()]
         while said and (said[0] in ("please", "i", "will", "first") or said[0].endswith("ly")):
             del said[0]
-        marked = " ".join("|" if word in _NO_OBJECT else word for word in said[1:])
+        # In "the can", a small word is the object.
+        marked = " ".join("|" if b in _NO_OBJECT and (a, b) != ("the", "can") else b for a, b in pairwise(said))
         found += filter(None, map(str.strip, marked.split("|")))
     return list(dict.fromkeys(found))
 

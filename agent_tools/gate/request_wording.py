@@ -65,6 +65,10 @@ def misfits(request: str, options: Sequence[str], scene: Scene | None) -> list[b
     if _CONTRAST.search(_plain(request)):
         return [False] * len(options)
     asked = _things(request)
-    named = [frozenset(asked.items() & _things(option, scene).items()) for option in options]
-    fuller = set(named) if _CLAUSE.search(request) else {frozenset().union(*named)}
+    things = [_things(option, scene) for option in options]
+    named = [frozenset(asked.items() & own.items()) for own in things]
+    # An object to be moved counts even if the options have it only as a place.
+    movable = {frozenset(stems(name)) for name in (scene.objects if scene else ())} & set().union(*things)
+    moved = asked.items() & {(terms, False) for terms in movable}
+    fuller = set(named) if _CLAUSE.search(request) else {frozenset(moved).union(*named)}
     return [any(own < other for other in fuller) for own in named]

@@ -128,6 +128,11 @@ def test_an_option_must_have_what_the_request_names_in_the_same_role(request_, u
     assert misfits(request_, options, Scene(objects=["apple", "orange", "orange soda"])) == unfit
 
 
+def test_an_object_to_move_does_not_fit_as_the_place():
+    scene = Scene(objects=["tea", "apple", "orange"])
+    assert misfits("Put the tea beside the fruit.", ["put the apple beside the tea"], scene) == [True]
+
+
 def test_the_requests_words_settle_what_the_resolver_leaves_tied():
     assert choose(TORN, "Fetch the Pepsi.").choice == PEPSI
 
@@ -181,6 +186,7 @@ def test_what_the_scene_removes_goes_to_not_listed():
         ("do nothing", True),
         ("pick up the orange soda", False),
         ("pick up the grape", False),
+        ("put the orange next to the can", False),
         ("pick up Pepsi", False),
         ("put the orange in the oven", False),
     ],
