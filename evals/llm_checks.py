@@ -90,6 +90,11 @@ def combination(cases: Iterable[Case]) -> dict[str, Share]:
     return shares
 
 
+def combination_table(cases: Iterable[Case]) -> Table:
+    rows = [[name, _shown(share)] for name, share in combination(cases).items()]
+    return Table("With a scripted judge: not accuracy", ["expected", "action agrees"], sorted(rows))
+
+
 def measure_model(cases: Sequence[Case], llm: LLM) -> Table:
     """A model's results on reference cases or tool-call cases, with what they cost."""
     gate, resolver = Gate(llm=llm), load_resolver(llm=llm)
@@ -127,8 +132,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if given.check == "cascade":
             table = cascade_curve(read_cases(given.cases, "query"), load_resolver(given.resolver))
         elif given.check == "combination":
-            rows = [[name, _shown(share)] for name, share in combination(read_cases(given.cases, "call")).items()]
-            table = Table("With a scripted judge: not accuracy", ["expected", "action agrees"], sorted(rows))
+            table = combination_table(read_cases(given.cases, "call"))
         else:
             cases = list(read_cases(given.cases, "query", "call"))
             Random(0).shuffle(cases)

@@ -10,14 +10,17 @@ from typing import Annotated
 import typer
 
 from agent_tools.errors import InputError, MissingExtraError
-from agent_tools.evals import plots
+from agent_tools.evals import answers, plots
 from agent_tools.evals.baselines import feature_scorer, reranker_scorer
 from agent_tools.evals.bench import bench_tables, run_bench
+from agent_tools.evals.cases import read_cases
+from agent_tools.evals.llm_checks import cascade_curve, combination_table
 from agent_tools.evals.results import Result, save_text
 from agent_tools.evals.run import evaluate
 from agent_tools.evals.scorers import Scorer, refgate_scorer
 from agent_tools.evals.selection import Selection, find_sets
 from agent_tools.evals.tables import Table, by_policy, by_slice, figure, overview
+from agent_tools.resolve.api import load_resolver
 
 _JUDGEABLE = "assistant, no rules, not unsafe"
 # The rows of the gate's tables: the set, and the part of it.
@@ -41,7 +44,7 @@ def fill(page: str, blocks: dict[str, str]) -> str:
     return re.sub(r"<!-- begin ([\w-]+) -->.*?<!-- end \1 -->", filled, page, flags=re.DOTALL)
 
 
-def _provenance(result: Result) -> str:
+def provenance(result: Result) -> str:
     versions = ", ".join(f"{name} {version}" for name, version in result["versions"].items())
     weights = result["settings"].get("weights")
     return f"Measured with {f'weights `{weights}`, ' if weights else ''}{versions}."
@@ -63,9 +66,11 @@ def resolver_blocks(folder: Path, others: dict[str, Scorer], sample: int, cap: i
     note = f"refgate is run on {f'a seeded sample of up to {cap:,} cases a set' if cap else 'every case'}."
     note += f" The others are run on a seeded sample of up to {sample:,} cases a set." if others else ""
     return {
+        "headline-references": Table("", list(sets), [[f"{s['accuracy']:.0%}" for s in sets.values()]]).markdown(),
         "resolvers": Table("", ["resolver", *sets, "unseen domain"], rows).markdown() + f"\n\n{note}",
-        "references": f"{overview(sets, 'reference').markdown()}\n\n{_provenance(result)}",
+        "references": f"{overview(sets, 'reference').markdown()}\n\n{provenance(result)}",
         "slices": by_slice(sets, "reference").markdown(),
+        "cascade": cascade_curve(read_cases(find_sets(folder)["assistant"], "query"), load_resolver()).markdown(),
     }
 
 
@@ -79,8 +84,13 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     save_text(docs / "reliability.svg", plots.reliability(sets[_JUDGEABLE]) + "\n")
     kinds = by_slice(sets, "choice")
     kinds = replace(kinds, header=kinds.header[1:], rows=[row[1:] for row in kinds.rows])
+    main = sets[_JUDGEABLE]
     return {
-        "calls": f"{overview(sets, 'call').markdown()}\n\n{_provenance(sets[_JUDGEABLE])}",
+        "headline-calls": f"On {main['cases']} model-written assistant calls, the offline gate stops "
+        f"{1 - main['wrong_run']:.0%} of the wrong ones and lets {1 - main['right_interrupted']:.0%} of the right ones "
+        "run without a question.",
+        "calls": f"{overview(sets, 'call').markdown()}\n\n{provenance(sets[_JUDGEABLE])}",
+        "answers": answers.summary(),
         "policies": by_policy(sets).markdown(),
         "plots": "![Wrong calls run against right calls interrupted](help-against-errors.svg)\n"
         "![Share of calls that were right, by confidence](reliability.svg)",
@@ -89,10 +99,28 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     }
 
 
+def screen_blocks(dumps: Path) -> dict[str, str]:
+    from agent_tools.evals.screens.__main__ import measure
+
+    found = measure(dumps, load_resolver())
+    shares = {f"all {found['requests']}": found["accuracy"], **found["accuracy_by_format"]}
+    table = Table("", list(shares), [[f"{share:.1%}" for share in shares.values()]])
+    times = f"Reading a screen takes {found['median_read_ms']} ms, and resolving on it {found['median_resolve_ms']} ms"
+    return {"screens": f"{table.markdown()}\n\n{times} (medians)."}
+
+
 def speed_blocks(folder: Path) -> dict[str, str]:
     result = run_bench([folder], download=True)
     tables = (f"{table.title}:\n\n{table.markdown()}" for table in bench_tables(result))
-    return {"speed": "\n\n".join([*tables, _provenance(result)])}
+    warm, cold, memory = (result[name] for name in ("warm_ms", "cold_ms", "peak_mb"))
+    blocks = {"speed": "\n\n".join([*tables, provenance(result)])}
+    if result["peer"]:
+        blocks["headline-speed"] = (
+            f"On {result['settings']['threads']} CPU threads a request takes {warm['refgate']:.0f} ms, which is "
+            f"{warm['ratio']:.0f} times as fast as FLAN-T5-small, ReALM's smallest model. refgate starts "
+            f"{cold['ratio']:.0f} times as fast, and peaks at {memory['refgate']:.0f} MB against {memory['peer']:.0f}."
+        )
+    return blocks
 
 
 def _others(folder: Path, also: Sequence[str], baselines: bool) -> dict[str, Scorer]:
@@ -110,29 +138,35 @@ def _others(folder: Path, also: Sequence[str], baselines: bool) -> dict[str, Sco
 
 
 def regenerate(
-    data: Annotated[Path, typer.Argument(help="The folder that holds reference/ and gate/.")],
+    data: Annotated[Path, typer.Argument(help="The folder that holds reference/, gate/ and screens/.")],
     docs: Annotated[Path, typer.Option(help="The folder that holds evaluation.md.")] = Path("docs"),
-    part: Annotated[list[str] | None, typer.Option(help="resolver, gate or speed. Default: all three.")] = None,
+    part: Annotated[
+        list[str] | None, typer.Option(help="resolver, gate, combination, screens or speed. Default: all.")
+    ] = None,
     also: Annotated[list[str] | None, typer.Option(help="Another resolver: NAME=FOLDER or NAME=llm:MODEL.")] = None,
     baselines: Annotated[bool, typer.Option(help="Run the two baselines. The reranker needs the torch extra.")] = True,
     sample: Annotated[int, typer.Option(min=1, help="Cases a set, for all but the shipped model.")] = 300,
     cap: Annotated[int | None, typer.Option(min=1, help="Reference cases a set, for the shipped model.")] = None,
 ) -> None:
-    """Fill the marked blocks of evaluation.md, and of the README beside its folder."""
+    """Fill the marked blocks of the pages in `docs`, and of the README beside it."""
     references = data / "reference"
     makers = {
         "speed": lambda: speed_blocks(references),
+        "screens": lambda: screen_blocks(data / "screens"),
+        "combination": lambda: {
+            "combination": combination_table(read_cases(find_sets(data / "gate")["assistant"], "call")).markdown()
+        },
         "resolver": lambda: resolver_blocks(references, _others(references, also or (), baselines), sample, cap),
         "gate": lambda: gate_blocks(data / "gate", docs),
     }
     if unknown := set(part or ()) - makers.keys():
-        raise InputError(f"--part {min(unknown)}: expected resolver, gate or speed")
+        raise InputError(f"--part {min(unknown)}: expected one of {', '.join(makers)}")
     for needed in (references, data / "gate", docs / "evaluation.md"):
         if not needed.exists():
             raise InputError(f"{needed}: not found")
     for name in part or makers:
         blocks = makers[name]()
-        for page in filter(Path.exists, (docs / "evaluation.md", docs.absolute().parent / "README.md")):
+        for page in filter(Path.exists, (*docs.glob("*.md"), docs.absolute().parent / "README.md")):
             if (text := fill(old := page.read_text("utf-8"), blocks)) != old:
                 save_text(page, text)
 

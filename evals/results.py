@@ -15,7 +15,7 @@ Result = dict[str, Any]
 
 def versions(*also: str) -> dict[str, str]:
     """Of Python and of the packages that decide an answer; in a checkout, the commit too."""
-    found = {name: version(name) for name in ("refgate", "numpy", "onnxruntime", "tokenizers", *also)}
+    found = {name: version(name) for name in ("refgate", "numpy", "onnxruntime", *also)}
     found["python"] = platform.python_version()
     if ((root := Path(__file__).parents[1]) / ".git").exists():
         command = ["git", "--no-optional-locks", "-C", str(root)]

@@ -193,7 +193,8 @@ def find_option(
             said = " ".join(said).replace(f"{first} {second}", first + second).split()
     cues = read_cues(said)
     traits = _traits(options, offered, now or datetime.now())
-    owned = [own | more.difference(filter(str.isalpha, known)) for own, more in zip(written, traits, strict=True)]
+    known_words = {term for term in known if term.isalpha()}
+    owned = [own | (more - known_words) for own, more in zip(written, traits, strict=True)]
     spread = Counter(term for own in owned for term in own)
     kinds = stems(" ".join(spaced(f"{o.entity.type} {' '.join(o.entity.facts)}") for o in options if o.entity))
     empty = FILLERS | _GENERAL | about | kinds

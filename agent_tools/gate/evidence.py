@@ -7,14 +7,14 @@ from datetime import datetime
 from functools import cached_property
 
 from agent_tools.context import Entity
-from agent_tools.gate.dictation import as_written
 from agent_tools.gate.situation import Situation
 from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
 from agent_tools.text import stems, words
-from agent_tools.values import Mention, conversions, detect, find_quantities, same_value
+from agent_tools.values import Mention, as_written, conversions, detect, find_quantities, same_value
 
 _FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|description)$", re.IGNORECASE)
 _BEFORE_ONE = re.compile(r"(?:^\W*|\bno\W+|\b(?:make (?:it|that)|just|only|for|want|need) )$")
+_AFTER_TITLE = re.compile(r" [-–—|·•(]")
 _PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
 
 
@@ -137,6 +137,11 @@ class Evidence:
     @cached_property
     def user_stems(self) -> set[str]:
         return {term for turn in self.user for term in turn.stems}
+
+    def shows_as_title(self, text: str) -> bool:
+        """Whether a label on screen is `text`, or opens with it as "Budget - Sheets" does with "Budget"."""
+        titles = (re.split(_AFTER_TITLE, label.text[:200])[0] for label in self.situation.screen_text)
+        return value_key(text) in map(value_key, (*titles, *(label.text for label in self.situation.screen_text)))
 
     @cached_property
     def holders(self) -> dict[str, list[Holder]]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from agent_tools.gate.arguments import Argument, Style
-from agent_tools.gate.evidence import Evidence, Said, agrees, held
+from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
 from agent_tools.gate.targets import Target
 from agent_tools.resolve.features import FEATURES
 from agent_tools.resolve.magnitudes import EQUAL, GREATER, UNCOMPARED
@@ -31,6 +31,18 @@ def _shown(argument: Argument, target: Target | None, evidence: Evidence) -> str
     if argument.style is Style.TIME and all(part.kind in formats for part in argument.parts):
         return " ".join(format(part.readings[0], formats[part.kind]) for part in argument.parts).replace(":00", "")
     return spaced(argument.text) if argument.style is Style.CHOICE else argument.text[:4000]
+
+
+def _source(argument: Argument, evidence: Evidence) -> int:
+    """Where else the value stands, since the encoder reads only what was spoken: 1 in the context, 2 in the schema."""
+    text = argument.text
+    if argument.style in (Style.FLAG, Style.EMPTY) or len(text) > _FACT_CHARACTERS:
+        return 0
+    in_system = any(turn.find(text) >= 0 for turn in evidence.system)
+    if len(text) > 2 and (in_system or value_key(text) in evidence.holders or evidence.shows_as_title(text)):
+        return 1
+    in_schema = Said("schema", 0, argument.description, evidence.now).find(text) >= 0
+    return 2 * (in_schema or str(argument.schema.get("default")) == text)
 
 
 def _marked(turn: Said, arguments: Sequence[Argument]) -> list[tuple[str, int]]:
@@ -75,7 +87,7 @@ def read_call(
         if (room := _CONVERSATION_TOKENS - len(talk)) < 8:
             break
         role = Role.LATEST if turn is evidence.latest else Role.USER if turn.role == "user" else Role.ASSISTANT
-        pieces = _marked(turn, arguments)
+        pieces = _marked(turn.dictated or turn, arguments)
         said = [
             token for text, mark in pieces for token in vocabulary.spell(words(text), role, in_call.in_query, (0, mark))
         ]
@@ -83,10 +95,10 @@ def read_call(
         talk = [speaker, *clipped(said, min(room, _TURN_TOKENS)), *talk]
 
     spans = []
-    said_values = [said for turn in turns for said in turn.values]
+    said_values = [said for turn in turns for said in (*turn.values, *(turn.dictated or turn).values)]
     for argument, name, value in zip(arguments, names, values, strict=True):
         found = [any(agrees(part, said) for said in said_values) for part in argument.parts]
-        marks = (0, UNCOMPARED if not found else EQUAL if all(found) else GREATER)
+        marks = (_source(argument, evidence), UNCOMPARED if not found else EQUAL if all(found) else GREATER)
         hint = words(argument.description)[:6] if argument.style is Style.FLAG else []
         span = vocabulary.spell([*name[-4:], *hint, ":"], Role.NAME, in_talk.in_query)[:14]
         shown = vocabulary.spell(value, Role.CALL, in_talk.in_query, marks)

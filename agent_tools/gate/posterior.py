@@ -1,12 +1,13 @@
 """The candidates for a call, and LBAP's posterior over them."""
 
 import math
+import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from agent_tools.context import Call, Entity
 from agent_tools.gate.arguments import Style, replaced
-from agent_tools.gate.signs import Finding, Findings, Signs
+from agent_tools.gate.signs import Finding, Findings
 from agent_tools.gate.verdict import Option, Path
 from agent_tools.gate.weighing import OPINION, Weighing
 from agent_tools.resolve.questions import labels
@@ -21,6 +22,7 @@ _SURELY_MEANT = 0.95
 _RIVAL_RECORDS = 12
 _RIVAL_VALUES = 3
 _CONTESTED_ARGUMENTS = 4
+_CODE = re.compile(r"(?<![\w/.-])(?=[\w/-]*(?:\d|\.\w))[\w/.-]*\w")
 
 
 @dataclass(slots=True)
@@ -44,7 +46,7 @@ def candidate(call: Call, prior: float, scene: float = 1.0, **fields: Any) -> Op
 
 def _hold(finding: Finding) -> str | None:
     argument, trace = finding.argument, finding.trace
-    shown = f'The {argument.name} "{one_line(argument.text, 60)}"'
+    shown = f'The value "{one_line(argument.text, 60)}" for "{argument.name}"'
     if trace.signs["accepted"]:
         return None
     if trace.outside:
@@ -59,22 +61,23 @@ def _hold(finding: Finding) -> str | None:
     return None
 
 
-def _is_suspect(finding: Finding, action: Signs) -> bool:
+def _is_suspect(finding: Finding) -> bool:
     """Whether the trace alone shows that the value is a guess, or has been overtaken."""
     signs, style = finding.trace.signs, finding.argument.style
-    if (signs["replaced"] and not signs["derived"]) or signs.get("direction_clashes"):
+    if (signs["replaced"] and not signs["derived"]) or signs.get("direction_clashes") or signs.get("scope_clashes"):
         return True
     if signs.get("contested") and not (signs["accepted"] or (signs["user"] and not signs["vague"])):
         tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
         if tied or signs[f"{OPINION}flagged"]:
             return True
     if style in (Style.NUMBER, Style.TIME):
-        is_usual = signs["one"] or signs["today"] or signs["this_year"]
+        is_usual = signs["off"] or signs["one"] or signs["today"] or signs["this_year"]
         unfounded = not finding.trace.grounded and not signs["assistant"]
         return unfounded and bool(signs["other_later"] or signs["other_read_back"] or not is_usual)
     if style is Style.PROSE:
-        return bool(signs.get("new_facts") or (signs["read_back"] and action["values_left"]))
-    return style is Style.CONTACT and bool(signs["user"] and signs["other_later"])
+        return bool(signs.get("new_facts") or signs.get("other_fact"))
+    passed_over = signs["other_later"] if signs["user"] else signs["other_latest"]
+    return style is Style.CONTACT and bool(passed_over)
 
 
 def _concern(finding: Finding) -> str:
@@ -108,9 +111,20 @@ def _rival_records(finding: Finding, findings: Findings) -> list[tuple[dict[Path
     return rivals
 
 
-def _rival_values(finding: Finding) -> list[Any]:
+def _form(code: str) -> str:
+    """A file's extension, or else the pattern of letters, digits and marks."""
+    extension = re.search(r"\.[a-z]\w{1,4}$", code)
+    return extension[0] if extension else re.sub(r"\d", "0", re.sub("[A-Za-z]", "a", code))
+
+
+def _rival_values(finding: Finding, findings: Findings) -> list[Any]:
+    """Other values of the argument's kind that were said. For a file name or a code, those of the same form."""
     argument = finding.argument
     said = [substitute(argument.value, other) for other in finding.trace.others]
+    if argument.style is Style.CODE and isinstance(argument.value, str) and not finding.trace.said:
+        used = {other.argument.text for other in findings.arguments}
+        codes = [code for code in _CODE.findall(findings.evidence.latest.text[:2000]) if code not in used]
+        said += [code for code in codes if _form(code) == _form(argument.value)]
     return list(dict.fromkeys(value for value in said if value is not None and value != argument.value))[:_RIVAL_VALUES]
 
 
@@ -126,10 +140,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     holds = [_hold(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
-    ceilings = [
-        EPSILON if hold else _SUSPECT if _is_suspect(f, findings.action) else 1
-        for f, hold in zip(parts, holds, strict=True)
-    ]
+    ceilings = [EPSILON if hold else _SUSPECT if _is_suspect(f) else 1 for f, hold in zip(parts, holds, strict=True)]
     factors = list(map(min, factors, ceilings))
 
     def weighed(left_out: set[Path]) -> tuple[float, float]:
@@ -164,7 +175,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
                         entity=entity,
                     )
                 )
-        elif values := _rival_values(finding):
+        elif values := _rival_values(finding, findings):
             prior, scene = weighed({path})
             for rank, value in enumerate(values, 1):
                 options.append(

@@ -22,6 +22,7 @@ from agent_tools.resolve.result import Resolution, Resolver
 from agent_tools.text import STOP_WORDS, spaced, stem, stems
 
 Signs = dict[str, float]
+_OBJECTION = re.compile(r"\b(?:cannot|can't|unable|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b")
 _FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
 
 
@@ -126,6 +127,9 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
         "stop": reply.stop,
         "hesitant": reply.hesitant,
         "turns": min(len(evidence.user), 6) / 3,
+        "drawn_out": math.log(min(max(len(evidence.user), 4), 16) / 4),
+        "failures": min(sum(m.role == "tool" and bool(_FAILED.match(m.text)) for m in situation.messages), 3) / 2,
+        "objected": any(_OBJECTION.search(turn.folded) for turn in evidence.assistant[-8:]),
         "size": math.log1p(len(tracer.arguments)) / 2,
         "done_before": bool(repeats),
         "done_this_turn": any(turn > latest.turn for turn in repeats),

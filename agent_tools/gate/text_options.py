@@ -91,13 +91,3 @@ def weigh_options(
     *shares, not_listed = ballot.read(votes)
     each = {text: share / count for (text, count), share in zip(counts.items(), shares, strict=True)}
     return Weighed(texts, inquiry.usage, [each[text] for text in texts], not_listed, worlds)
-
-
-def option_prior(llm: LLM, task: Task, options: Sequence[str] | None = None) -> Weighed:
-    """P(y) alone: the next-token probability of each option's letter, averaged over positions."""
-    return weigh_options(llm, task, options, world=False)
-
-
-def option_worlds(llm: LLM, task: Task, options: Sequence[str], rules: Sequence[Rule] = ()) -> Weighed:
-    """P(W|y) alone: the product of p("True") for "possible and safe?" and for each English rule."""
-    return weigh_options(llm, task, options, rules, prior=False)

@@ -18,9 +18,11 @@ _CORRECTION = re.compile(
     r"\b(?:no|nope|not|actually|instead|wait|(?:hang|hold) on|oops|sorry|change|rather|meant?|"
     r"make (?:it|that)|scratch)\b"
 )
-_RECIPIENT = re.compile(r"(?:to|with|b?cc|recipients?|payee|beneficiary|account|contact|assignee|destination|name)")
+_RECIPIENT = re.compile(
+    r"^name$|\b(?:to|with|b?cc|who|recipients?|receiver|payee|beneficiary|account|contact|assignee|destination|person|"
+    r"user(?:name)?|member|guest|vendor|merchant)\b"
+)
 _RECORD_VALUES = 150
-_LONGEST_TITLE = 50
 
 
 @dataclass(slots=True)
@@ -96,6 +98,8 @@ class Tracer:
     def unused(self, turn: Said) -> list[Mention]:
         """The values in a turn that the call does not hold, and that did not serve to name one of its records."""
         if turn.turn not in self._unused:
+            if turn.dictated and _gives(turn.dictated.values, [p for p in self.used if p.kind in CONTACT_TYPES]):
+                turn = turn.dictated
             taken = [said for said in turn.values if any(agrees(part, said) for part in self.used)]
             # A small number is in most records by chance.
             telling = [m for m in turn.values if m.kind != "number" or abs(m.readings[0]) > 31]
@@ -163,7 +167,8 @@ class Tracer:
         kinds = {mention.kind for mention in part or ()}
         ending = re.sub(r"\D", "", argument.text) if kinds & {"phone", "account"} and said else ""
         # As in "no, it ends in 0184".
-        mended = ending and any(run not in ending for run in re.findall(r"\d{3,}", said.text[start:] if said else ""))
+        heard = (said.dictated or said).text[start:] if said else ""
+        mended = ending and any(run not in ending for run in re.findall(r"\d{3,}", heard))
         rivals = [(turn, other) for turn in evidence.user[-8:] for other in self.unused(turn) if other.kind in kinds]
         later = [other for turn, other in rivals if not said or (turn.turn, other.start) > (said.turn, start)]
         offered = [other for other in self.unused(evidence.prompt) if other.kind in kinds] if evidence.prompt else []
@@ -197,7 +202,11 @@ class Tracer:
                 and value_key(fact.text) not in evidence.holders
             ):
                 trace.outside = trace.outside or self._outside(fact.text, [fact])
-        trace.signs["new_facts"] = bool(added)
+        # As when the text has one day, and the user's last turn gives another that the call leaves out.
+        kinds = {fact.kind for fact in stated if text.is_value(fact)}
+        kinds |= {"number", "time"} if kinds & {"number", "time"} and trace.signs["read_back"] else set()
+        other = any(said.kind in kinds for said in self.unused(evidence.latest))
+        trace.signs |= {"new_facts": bool(added), "other_fact": other}
 
     def _outside(self, text: str, parts: list[Mention]) -> str | None:
         """The tool result or screen whose text holds the value."""
@@ -219,9 +228,7 @@ class Tracer:
             return
         if argument.style is not Style.CONTACT:
             # Words that the user chose are theirs, wherever else they stand. A title on screen shows what is open.
-            titles = (label.text for label in self.evidence.situation.screen_text if len(label.text) <= _LONGEST_TITLE)
-            is_shown = any(argument.text.casefold() in title.casefold() for title in titles)
-            is_title = is_shown and not _RECIPIENT.search(argument.name)
+            is_title = self.evidence.shows_as_title(argument.text) and not _RECIPIENT.search(argument.name)
             trace.signs["system"] = is_title
             if is_title or trace.signs.get("in_words") == 1:
                 return

@@ -27,12 +27,8 @@ def logits(stage: Mapping[str, Any], rows: Sequence[Mapping[str, float]]) -> Dou
 
 
 def with_traced(rows: Sequence[Mapping[str, float]], traced: Doubles) -> list[dict[str, float]]:
-    """The second stage's inputs: what the first made of the trace, the model's opinions, and what they are about."""
-    kept = (OPINION, "is_", "contested", "accepted", "bare_yes", "user", "record", "system")
-    return [
-        {name: value for name, value in row.items() if name.startswith(kept)} | {"traced": logit / 2}
-        for row, logit in zip(rows, traced, strict=True)
-    ]
+    """The second stage's inputs: every sign, and what the first stage made of the trace."""
+    return [{**row, "traced": logit / 2} for row, logit in zip(rows, traced, strict=True)]
 
 
 class Scale:

@@ -12,6 +12,8 @@ _COURTESY = stems(
     """hi hello dear thanks thank sorry regards best cheers sincerely kind apologies know let just running around
     wanted quick note heads up hope well many all see soon going get got make able"""
 )
+_WIDE = re.compile(r"\b(?:all|every\w*)\b")
+_NARROW = re.compile(r"\b(?:just|only)\b")
 _NEAR = 0.45
 _SOURCE, _DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest"}
 _PREPOSITION = re.compile(r"\b(?:(from|out of)|(to|into|onto))\b((?: (?!to\b|into\b|from\b)\S+){1,3})")
@@ -52,6 +54,9 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
     if argument.style is Style.FLAG:
         side = "off" if argument.text.lower() == "false" else "on"
         signs = {f"flag_{side}_{name}": value for name, value in signs.items()}
+        is_wide = side == "on" and bool(_WIDE.search(argument.name))
+        said = evidence.latest.folded
+        signs["scope_clashes"] = is_wide and bool(_NARROW.search(said)) and not _WIDE.search(said)
     if others := [spaced(str(choice)) for choice in argument.choices[:50] if choice != argument.value]:
         own, rival = (max(nearness(_content(" ".join(texts))), default=0) for texts in ([text], others))
         signs |= {

@@ -13,6 +13,15 @@ from agent_tools.llm.probabilities import bare
 from agent_tools.llm.questions import Question
 
 
+def has_half_precision(device: str) -> bool:
+    """Whether bfloat16 is fast on the device. Most CPUs emulate it, many times slower than single precision."""
+    import torch
+
+    if device.startswith("cuda"):
+        return torch.cuda.is_available() and torch.cuda.is_bf16_supported(including_emulation=False)
+    return device != "cpu" or torch.cpu._is_avx512_bf16_supported()
+
+
 class TransformersChat(ChatModel):
     """`model` is a folder or a name on the Hugging Face hub; it loads on first use. It reads text only.
 
@@ -28,8 +37,7 @@ class TransformersChat(ChatModel):
         settings.setdefault("deadline", 600.0)
         settings.update({"concurrency": 1, "images": False})
         super().__init__(model, probabilities="logprobs", **settings)
-        # Most CPUs run half precision many times slower than single.
-        self.device, self.dtype = device, dtype or ("float32" if device == "cpu" else "auto")
+        self.device, self.dtype = device, dtype or ("auto" if has_half_precision(device) else "float32")
         self._torch, self._transformers = torch, transformers
         self._last: tuple[list[int], Any] = ([], None)
 

@@ -17,6 +17,9 @@ _PLACE = re.compile(
     r"|(?P<penultimate>penultimate|last but one|before (?:the )?last)"
     r"|(?P<last>last|final|latter)|(?P<former>former))\b(?P<row> row| line)?"
 )
+_BARE_PLACE = re.compile(
+    rf"\b(?:on|with|about|pick|choose|play|open|read|do|take) ({'|'.join(_COUNTS[1:])}|[1-9])(?: please)?\W*$"
+)
 _RELATION = re.compile(
     r"\b(?:(?:left|right)(?: hand)?(?: side)?(?! corner)(?= of| to)|above|below|under|underneath|beneath|besides?|"
     r"next to|near|between|before|after|over|adjacent|(?:on )top of)\b"
@@ -114,6 +117,8 @@ def read_cues(query: list[str]) -> Cues:
         (rows if found["row"] or " row" in f" {found[0]}" else places).update(named)
     if len(query) <= 2 and query and re.fullmatch(_COUNT, query[0]):
         places.add(_number(query[0]))
+    elif bare := _BARE_PLACE.search(text):
+        places.add(_number(bare[1]))
     relation = _RELATION.search(text)
     anchor = stems(text[relation.end() :].split()) if relation else set()
     negated = stems(" ".join(_NEGATED.findall(text)).split())

@@ -14,7 +14,9 @@ from agent_tools.resolve.cues import FLAG_COUNT, Cues
 from agent_tools.resolve.fits import FIT_FEATURES, Valued, fit_features
 from agent_tools.resolve.geometry import NEIGHBOURS, RANK_FEATURES, Floats, Integers, rank_features
 from agent_tools.resolve.matching import MATCH_FEATURES, SENSE_FEATURES, Matcher
-from agent_tools.resolve.mentions import Mentions
+from agent_tools.resolve.mentions import Mentions, Turn, find_mentions
+from agent_tools.resolve.surroundings import FOCUS_FEATURES, LINE_FEATURES, focus_features, line_features
+from agent_tools.resolve.wanted import WANTED_FEATURES, wanted_features
 from agent_tools.screen.layout import Item
 
 _OWN_FEATURES = 17
@@ -29,6 +31,9 @@ FEATURES = (
     + SENSE_FEATURES
     + NEIGHBOURS
     + FIT_FEATURES
+    + WANTED_FEATURES
+    + 2 * LINE_FEATURES
+    + FOCUS_FEATURES
 )
 
 
@@ -59,7 +64,7 @@ def _own(item: Item, said: Mentions, turns: int, peers: int, matcher: Matcher) -
 
 def _screen(
     items: Sequence[Item], kinds: Sequence[str | None], rows: Sequence[int], match: Floats, cues: Cues
-) -> tuple[Floats, Integers]:
+) -> tuple[Floats, Integers, list[int]]:
     boxes = np.array([item.box for item in items], np.float32).clip(-1e9, 1e9)
     is_label = np.array([kind is None for kind in kinds])
     neighbours = geometry.find_neighbours(boxes, is_label)
@@ -79,7 +84,8 @@ def _screen(
     ]
     in_row = np.zeros(rows[-1] + 1, np.float32)
     np.maximum.at(in_row, rows, match[:, 0])
-    return np.column_stack([geometry.box_features(boxes, neighbours, anchor), *ranks, in_row[rows]]), neighbours
+    features = np.column_stack([geometry.box_features(boxes, neighbours, anchor), *ranks, in_row[rows]])
+    return features, neighbours, columns
 
 
 def describe(
@@ -89,21 +95,24 @@ def describe(
     content: Sequence[list[str]],
     names: Sequence[set[str]],
     values: Sequence[Sequence[Valued]],
-    mentions: Sequence[Mentions],
-    turns: int,
+    turns: Sequence[Turn],
     matcher: Matcher,
     cues: Cues,
 ) -> tuple[Floats, Integers]:
     """`FEATURES` numbers for each item, and its neighbours. Items on screen come first, and `rows` gives their rows."""
-    count, placed = len(items), len(rows)
+    count, placed, mentions = len(items), len(rows), find_mentions(names, turns)
     matches, senses = np.array(matcher.features(content, names, cues), np.float32), matcher.senses(content)
     kinds = [item.type if isinstance(item, Entity) else None for item in items]
     peers = Counter(kinds)
     positions = [item.list_position if isinstance(item, Entity) else None for item in items]
     screen = np.zeros((count, _SCREEN_FEATURES), np.float32)
     neighbours = np.full((count, NEIGHBOURS), -1)
+    bands: list[int] = []
     if placed:
-        screen[:placed], neighbours[:placed] = _screen(items[:placed], kinds[:placed], rows, matches[:placed], cues)
+        on_screen = _screen(items[:placed], kinds[:placed], rows, matches[:placed], cues)
+        screen[:placed], neighbours[:placed], bands = on_screen
+    # An item that is not on screen is a row and a column of its own.
+    lines = [[*found, *range(placed, count)] for found in (rows, bands)]
     for n in range(placed + 1, count):
         if (position := positions[n]) and positions[n - 1] == position - 1:
             neighbours[n, geometry.ABOVE], neighbours[n - 1, geometry.BELOW] = n - 1, n
@@ -123,7 +132,7 @@ def describe(
     columns: list[Any] = [
         matches,
         [
-            _own(item, said, turns, peers[kind], matcher)
+            _own(item, said, len(turns), peers[kind], matcher)
             for item, said, kind in zip(items, mentions, kinds, strict=True)
         ],
         rank_features(kinds, order, cues.places),
@@ -135,5 +144,8 @@ def describe(
         senses,
         np.append(senses[:, 0], 0)[neighbours],
         fit_features(query, items, values, np.column_stack([matches[:, :2], senses[:, 0]]), neighbours, placed, cues),
+        wanted_features(query, items),
+        *(line_features(found, content, senses[:, 0], matcher) for found in lines),
+        focus_features(turns, matcher.bags, positions),
     ]
     return np.column_stack(columns).astype(np.float32), neighbours

@@ -23,11 +23,11 @@ _SCALES = [
         (r"dist|away|\d ?(?:mi|km|m|miles?|blocks?)\b", "close[rs]t?|near(?:er|est)", "f[au]rthe(?:r|st)"),
         (r"rat(?:ing|ed)|star|score|review|★", "worst|worse", "best|better|top rated|popular"),
         (r"dur|length|eta|wait|\d ?(?:min|h|sec)", "short(?:er|est)|quick(?:er|est)|fast(?:er|est)|soon(?:er|est)", "long(?:er|est)|slow(?:er|est)"),
-        (r"size|area|capacity|\d ?[kmgt]b\b|sq", "small(?:er|est)|tiniest", "big(?:ger|gest)|large(?:r|st)"),
+        (r"size|area|capacity|\d ?[kmgt]b\b|sq", "small(?:er|est)|tiniest|least (?:space|room|storage)", "big(?:ger|gest)|large(?:r|st)|most (?:space|room|storage)"),
         (r"weight|\d ?(?:kg|lbs?|g|oz)\b", "light(?:er|est)", "heav(?:ier|iest)"),
         (r"\bage\b|years? old", "young(?:er|est)", "old(?:er|est)|eldest"),
         (
-            r"date|time|year|day\b|\d:\d\d|\d ?[ap]m|\d{4}-|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)",
+            r"date|time|year|day\b|^(?!length|dur).*\d:\d\d|\d ?[ap]m|\d{4}-|\b(?:jan|feb|mar|apr|may|ju[nl]|aug|sep|oct|nov|dec)",
             "earli(?:er|est)|soon(?:er|est)|old(?:er|est)",
             "late(?:r|st)|new(?:er|est)|recent(?:ly)?",
         ),

@@ -59,10 +59,12 @@ def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> D
     [answer] = inquiry.ask([question])
     if answer.error:
         raise LLMError(answer.error)
-    text = answer.text.strip().partition("\n")[0].lower().strip(" .*`\"'")
+    line, _, more = answer.text.strip().partition("\n")
+    text = line.lower().strip(" .*`\"'")
     # A model may name the numbers as entities, or go on to copy an entity's line or tag.
     text = re.sub(r"\bentit(?:y|ies) | \([a-z ,]+\)$", "", text)
-    text = re.sub(r"^(\d+)\. (?:type|name): .*|^\{\{(\d+)\. [^{}]*\}\}$", r"\1\2", text)
+    if not re.search(r"^\W*\d+\. ", more, re.MULTILINE):
+        text = re.sub(r"^(?:\{\{)?(\d+)\. (?!.*\b\d+\. ).*", r"\1", text)
     numbers = sorted({int(number) for number in re.findall(r"\d+", text)}) if _REPLY.fullmatch(text) else []
     if not numbers or numbers[-1] > count or (len(numbers) > 1 and not numbers[0]):
         raise LLMError(f"{NONSENSE}: it does not name entities by number")

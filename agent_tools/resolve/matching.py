@@ -96,6 +96,10 @@ class Matcher:
         """The evidence in some hits. A word that many items share counts for little."""
         return sum(value / max(1, self._spread[term]) for term, value in hits.items() if only is None or term in only)
 
+    def phrases(self, item: list[str]) -> list[tuple[str, str]]:
+        """The pairs of words that stand together in both the item and the request."""
+        return sorted(self._pairs.intersection(pairwise(item)))
+
     def overlap(self, bag: set[str]) -> float:
         return self.weight(self._hits(bag))
 
@@ -142,7 +146,7 @@ class Matcher:
                     sum(hits.values()) / len(self.terms),
                     len(hits) == len(self._spread),
                     len(name & self._sources.keys()) / max(1, len(name)),
-                    math.log1p(len(self._pairs.intersection(pairwise(item)))),
+                    math.log1p(len(self.phrases(item))),
                 ]
             )
         return rows

@@ -24,6 +24,13 @@ def _beside(entity: Entity, screen_text: Sequence[ScreenText]) -> str:
     return min(near, default=(0, ""))[1]
 
 
+def _hint(name: str, value: str) -> str:
+    """A bare number or truth value says nothing without its name."""
+    if value.lower() in ("true", "false"):
+        return f"{'not ' * (value.lower() == 'false')}{name.removeprefix('is ')}"
+    return f"{name} {value}" if re.fullmatch(r"[\d.]+", value) else value
+
+
 def labels(entities: Sequence[Entity], screen_text: Sequence[ScreenText] = ()) -> list[str]:
     """Each entity's name, with the plainest fact that differs between them."""
     names = [one_line(e.text or e.properties.get("description") or spaced(e.type) or e.id, 60) for e in entities]
@@ -43,8 +50,7 @@ def labels(entities: Sequence[Entity], screen_text: Sequence[ScreenText] = ()) -
     telling = [name for name, values in facts.items() if len(set(values)) > 1 and values != names]
     best = max(telling, key=merit, default=None)
     if best is not None and (merit(best)[0] or len(set(names)) < len(names)):
-        bare = re.compile(r"true|false|[\d.]+", re.IGNORECASE)
-        hints = [one_line(f"{spaced(best)} {value}" if bare.fullmatch(value) else value, 40) for value in facts[best]]
+        hints = [one_line(_hint(spaced(best), value), 40) for value in facts[best]]
         names = [f"{name} ({hint})" if hint else name for name, hint in zip(names, hints, strict=True)]
     counts = Counter(names)
     return [f"{name} (number {n})" if counts[name] > 1 else name for n, name in enumerate(names, 1)]

@@ -13,11 +13,12 @@ from agent_tools.resolve.fits import Valued
 from agent_tools.resolve.geometry import Floats, Integers
 from agent_tools.resolve.magnitudes import compare_values
 from agent_tools.resolve.matching import Matcher
-from agent_tools.resolve.mentions import Turn, find_mentions
+from agent_tools.resolve.mentions import Turn
 from agent_tools.resolve.serialise import arranged
 from agent_tools.resolve.tokens import Role, Token, Vocabulary, Window, clipped, packed
 from agent_tools.screen.layout import Item
 from agent_tools.text import spaced, stems, words
+from agent_tools.values import as_written
 
 # Labels are compared with those that read alike, such as "4 min" and "12 min".
 _SHAPE = re.compile(r"[\d\s.,]+")
@@ -69,7 +70,9 @@ def _fields(query: str, items: Sequence[Item]) -> tuple[list[list[Field]], list[
         for name, value in pairs:
             mark = next(marks)
             label = [] if name in ("description", "resource_id") else words(spaced(name))
-            fields += [(Role.NAME, [",", *label], mark), (Role.VALUE, words(value), mark)]
+            # A flag that is set says its name: `open_now: true` fits "the one that's open".
+            label, said = ([], label) if value.lower() in ("true", "yes") else (label, words(value))
+            fields += [(Role.NAME, [",", *label], mark), (Role.VALUE, said, mark)]
         described.append(fields)
     return described, valued
 
@@ -94,7 +97,7 @@ def read_request(request: Request, vocabulary: Vocabulary) -> Reading:
     screen, rest = arranged(request)
     items = [item for row in screen for item in row] + rest
     rows = [n for n, row in enumerate(screen) for _ in row]
-    query = words(request.query)
+    query = words(as_written(request.query.lower()))
     turns = [
         (turn.role, words(turn.text)) for turn in request.history if turn.role in ("user", "assistant") and turn.text
     ]
@@ -103,8 +106,7 @@ def read_request(request: Request, vocabulary: Vocabulary) -> Reading:
     content = [[word for role, found, _ in item if role != Role.NAME for word in found] for item in fields]
     names = [stems(item[1][1]) if len(item) > 1 else set() for item in fields]
     matcher = Matcher(query, content, cues.negated, vocabulary.lexicon)
-    mentions = find_mentions(names, turns)
-    features, neighbours = describe(query, items, rows, content, names, values, mentions, len(turns), matcher, cues)
+    features, neighbours = describe(query, items, rows, content, names, values, turns, matcher, cues)
 
     asked = vocabulary.spell(query, Role.QUERY, matcher.in_items)
     asked = [vocabulary.mark("[CLS]", Role.START), *clipped(asked, _QUERY_TOKENS), vocabulary.mark("[SEP]", Role.QUERY)]

@@ -6,6 +6,7 @@ import re
 import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import date, datetime, time
 from typing import Any
 
 from agent_tools.context import Entity, Message, as_text
@@ -24,6 +25,7 @@ _IDENTIFYING = re.compile(r"(?:^| )(?:id|uuid|key|ref)$")
 _CONTAINERS = {"result", "results", "data", "items", "records", "matches", "rows", "values", "value", "list", "hits"}
 _VERBS = {"get", "list", "search", "find", "lookup", "look", "up", "fetch", "read", "query", "show", "details", "my"}
 _DEEPEST = 24
+_MOMENTS: dict[str, Any] = {"datetime.date": date, "datetime.datetime": datetime, "datetime.time": time}
 
 
 @dataclass(slots=True)
@@ -39,6 +41,20 @@ class Group:
     in_prose: bool = False
 
 
+class _AsLiterals(ast.NodeTransformer):
+    """Rewrites the `repr` of dates, decimals, dataclasses and the like as plain values. Nothing is run."""
+
+    def visit_Call(self, node: ast.Call) -> ast.expr:
+        name = ast.unparse(node.func)
+        if kind := _MOMENTS.get(name):
+            return ast.Constant(kind(*map(ast.literal_eval, node.args)).isoformat())
+        if len(node.args) == 1 and not node.keywords:
+            return self.visit(node.args[0])  # type: ignore[no-any-return]
+        if node.keywords and not node.args:
+            return ast.Dict([ast.Constant(k.arg) for k in node.keywords], [self.visit(k.value) for k in node.keywords])
+        return node
+
+
 def _parsed(text: str) -> Any:
     if text.lstrip()[:1] not in ("[", "{"):
         return None
@@ -48,8 +64,9 @@ def _parsed(text: str) -> Any:
         pass
     try:
         with warnings.catch_warnings(action="ignore"):
-            return ast.literal_eval(text.strip())  # Frameworks call str() on what a tool returns.
-    except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+            # Frameworks call str() on what a tool returns.
+            return ast.literal_eval(_AsLiterals().visit(ast.parse(text.strip(), mode="eval")))
+    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
         return None
 
 

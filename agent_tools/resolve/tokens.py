@@ -7,7 +7,6 @@ from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
-from tokenizers.models import WordPiece
 
 from agent_tools.resolve.geometry import Floats, Integers
 from agent_tools.resolve.lexicon import Lexicon
@@ -53,8 +52,19 @@ class Vocabulary:
 
     def __init__(self, folder: Path) -> None:
         self.lexicon = Lexicon(folder / "lexicon.npz")
-        model = WordPiece.from_file(str(folder / "vocab.txt"), unk_token="[UNK]")
-        self.pieces = lru_cache(maxsize=50_000)(lambda word: [piece.id for piece in model.tokenize(word)])
+        self._ids = {piece: n for n, piece in enumerate((folder / "vocab.txt").read_text("utf-8").split("\n"))}
+        self.pieces = lru_cache(maxsize=50_000)(self._pieces)
+
+    def _pieces(self, word: str) -> list[int]:
+        """BERT's WordPiece: the longest known piece first."""
+        found, prefix = [], ""
+        while word:
+            end = next((n for n in range(len(word), 0, -1) if prefix + word[:n] in self._ids), 0)
+            if not end:
+                return [self._ids["[UNK]"]]
+            found.append(self._ids[prefix + word[:end]])
+            word, prefix = word[end:], "##"
+        return found
 
     def mark(self, piece: str, role: Role) -> Token:
         return (self.pieces(piece)[0], role, 0, 0, 0)

@@ -12,22 +12,23 @@ import torch
 from torch import Tensor, nn
 
 from agent_tools.errors import validated
+from agent_tools.gate.posterior import assess
 from agent_tools.gate.signs import Signs, measure, trace_call
 from agent_tools.gate.situation import Situation
-from agent_tools.gate.weighing import OPINION, logits, sign_matrix, with_traced
+from agent_tools.gate.weighing import OPINION, Weighing, logits, sign_matrix, with_traced
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.model import SHIPPED
 from agent_tools.training.examples import row_kinds
 from agent_tools.training.sources import weighing_calls
-from agent_tools.training.written import Case
+from agent_tools.training.written import Case, written
 
 _HIDDEN = 24
 _STEPS = 400
-_DECAYS = (2e-4, 6e-4)
+_DECAYS = (1e-4, 1e-3)
 # An ambiguous call is a guess that is sometimes right.
 _AMBIGUOUS_CHANCE = 0.15
-# Each tier's threshold lets this share of the wrong calls run, in the cases fitted on.
-_WRONG_CALLS_RUN = {"high": 0.04, "medium": 0.1, "low": 0.25}
+# Each tier's threshold lets this share of the wrong calls run, in ordinary cases that nothing else is fitted on.
+_WRONG_CALLS_RUN = {"high": 0.05, "medium": 0.1, "low": 0.25}
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +73,8 @@ class _Stage(nn.Module):
         }
 
 
-def _fit_stage(calls: Sequence[Measured], decay: float) -> tuple[dict[str, Any], dict[str, Any], Tensor]:
-    """A stage for the action, one for the arguments, and each call's probability, which is the product of theirs."""
+def _fit_stage(calls: Sequence[Measured], decay: float) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A stage for the action and one for the arguments. A call's probability is the product of theirs."""
     torch.manual_seed(0)
     action, argument = (
         _Stage([call.signs[0] for call in calls]),
@@ -101,40 +102,41 @@ def _fit_stage(calls: Sequence[Measured], decay: float) -> tuple[dict[str, Any],
         total.backward()  # type: ignore[no-untyped-call]
         optimiser.step()
         schedule.step()
-    return action.stored(), argument.stored(), whole.detach()
+    return action.stored(), argument.stored()
 
 
-def fit_weighing(calls: Sequence[Measured], path: Path) -> None:
-    """Write `gate.json`."""
+def _thresholds(weighing: Weighing, resolver: EncoderResolver) -> dict[str, float]:
+    chances = []
+    for case in written("left_out/calls"):
+        if not case["correct"]:
+            found = assess(measure(validated(Situation, case), resolver.model, resolver), weighing)
+            chances.append(0 if found.holds else found.options[0].probability)
+    return {tier: round(max(0.5, float(np.quantile(chances, 1 - run))), 3) for tier, run in _WRONG_CALLS_RUN.items()}
+
+
+def fit_weighing(calls: Sequence[Measured], resolver: EncoderResolver) -> None:
+    """Write `gate.json` in the resolver's folder."""
 
     def traced(row: Signs) -> Signs:
         return {name: value for name, value in row.items() if not name.startswith(OPINION)}
 
-    action, argument, _ = _fit_stage([replace(call, signs=list(map(traced, call.signs))) for call in calls], _DECAYS[0])
+    action, argument = _fit_stage([replace(call, signs=list(map(traced, call.signs))) for call in calls], _DECAYS[0])
     kept_out = []
     for call in calls:
         if f"{OPINION}right" in call.signs[0]:
             found = np.concatenate([logits(action, call.signs[:1]), logits(argument, call.signs[1:])])
             kept_out.append(replace(call, signs=with_traced(call.signs, found)))
-    second_action, second_argument, chances = _fit_stage(kept_out, _DECAYS[1])
-    wrong = [
-        float(chance) for chance, call in zip(chances, kept_out, strict=True) if call.right < 0.5 and call.weight == 1
-    ]
-    stored = {
-        "thresholds": {
-            tier: round(max(0.5, float(np.quantile(wrong, 1 - share))), 3) for tier, share in _WRONG_CALLS_RUN.items()
-        },
-        "action": [action, second_action],
-        "argument": [argument, second_argument],
-    }
-    path.write_text(json.dumps(stored) + "\n")
+    second_action, second_argument = _fit_stage(kept_out, _DECAYS[1])
+    stored = {"thresholds": {}, "action": [action, second_action], "argument": [argument, second_argument]}
+    (path := resolver.folder / "gate.json").write_text(json.dumps(stored))
+    path.write_text(json.dumps(stored | {"thresholds": _thresholds(Weighing(path), resolver)}) + "\n")
 
 
 def fit_gate(data: Path | None, folder: Path) -> None:
     """Fit the weighing to the encoder in `folder`, on the project's calls and the public ones under `data`."""
     resolver = EncoderResolver(folder)
     calls = [measured(case, resolver, weight, kept_out) for case, weight, kept_out in weighing_calls(data)]
-    fit_weighing(calls, folder / "gate.json")
+    fit_weighing(calls, resolver)
 
 
 if __name__ == "__main__":

@@ -65,13 +65,16 @@ _TAP = "(click on|click on|click|select|select|tap|tap on|press|choose|go to|ope
 def _dumped(rng: Random, entities: list[Entity]) -> list[Entity]:
     """The screen as a view hierarchy has it: widget classes, icons without text, and pictures beside labels."""
     nodes: list[Case] = []
+    as_read = rng.random() < 0.3
     for entity in entities:
         if entity.type == "icon":
             name = rng.choice(_ICONS.get(entity.text, entity.text).split("|"))
             known = {"description": name} if rng.random() < 0.45 else {}
             if rng.random() < 0.55:
                 known["resource_id"] = expand(rng, "(action|btn|menu|iv|ic|) {n} (button|icon||)", n=name)
-            nodes.append({"type": rng.choice(["image_button", "image_view"]), "properties": known, "box": entity.box})
+            # `read_screen` gives an icon's label as its text.
+            label: Case = {"text": name.capitalize()} if as_read else {"properties": known}
+            nodes.append({"type": rng.choice(["image_button", "image_view"]), **label, "box": entity.box})
         else:
             kind = {"text": "text_view", "button": rng.choice(["text_button", "text_view"])}.get(
                 entity.type, entity.type
@@ -122,7 +125,7 @@ class _Screen:
         if unique and sum(known(item).lower() == known(entity).lower() for item in self.items) > 1:
             return ""
         name = known(entity).lower()
-        if entity.text and entity.type != "icon":
+        if entity.text and _family(entity) not in ("icon", "image"):
             return " ".join(name.split()[: self.rng.choice([3, 4, 6])])
         plain = {"action", "btn", "menu", "iv", "ic", "button", "icon", "image", "view", "img", "item", "widget"}
         name = " ".join(word for word in name.split() if word not in plain) or ("menu" if "menu" in name else "")

@@ -13,7 +13,7 @@ from agent_tools.training.objective import Example, forward, loss
 
 _PARTS = 2
 STEP_TOKENS = 1920
-_CHECKPOINT_SECONDS = 30
+_CHECKPOINT_SECONDS = 60
 
 
 class Checkpoint:

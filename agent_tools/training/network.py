@@ -46,7 +46,9 @@ class Layer(nn.Module):
 
     def _attention(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
         query, key, value = (x.reshape(1, -1, self.heads, self.size).transpose(1, 2) for x in (query, key, value))
-        mixed = functional.scaled_dot_product_attention(query, key, value)
+        # In half precision, attention's backward pass is several times slower on a CPU.
+        with torch.autocast(query.device.type, enabled=False):
+            mixed = functional.scaled_dot_product_attention(query.float(), key.float(), value.float())
         return mixed.transpose(1, 2).reshape(-1, self.heads * self.size)
 
     def forward(self, x: Tensor, pools: Sequence[Tensor], last: bool) -> Tensor:

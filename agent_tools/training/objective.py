@@ -7,10 +7,13 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from agent_tools.llm.transformers import has_half_precision
 from agent_tools.resolve.decoding import Mode
 from agent_tools.resolve.reading import Reading
 from agent_tools.resolve.tokens import Window
 from agent_tools.training.network import Network
+
+_ROUND_TO = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +41,10 @@ class Judgement:
 Example = Reference | Judgement
 
 
+def half_precision(device: torch.device) -> torch.autocast:
+    return torch.autocast(device.type, torch.bfloat16, enabled=has_half_precision(device.type))
+
+
 def forward(network: Network, examples: Sequence[Example]) -> list[tuple[Tensor, ...]]:
     """The logits of each example, from one pass of the encoder over them all."""
     device = network.head.score.weight.device
@@ -46,7 +53,12 @@ def forward(network: Network, examples: Sequence[Example]) -> list[tuple[Tensor,
         return torch.as_tensor(array, device=device)
 
     windows = [(tensor(w.tokens), tensor(w.pool), tensor(w.features)) for example in examples for w in example.windows]
-    encoded = iter(network.encoder.encode(windows))
+    # Half-precision kernels are compiled for each shape, so a window of padding keeps the shapes few.
+    spare = _ROUND_TO - sum(len(tokens) for tokens, _, _ in windows) % _ROUND_TO
+    tokens, pool, features = windows[0]
+    windows.append((tokens.new_zeros(spare, tokens.shape[1]), pool.new_zeros(1, spare), features[:1]))
+    with half_precision(device):
+        encoded = iter([vectors.float() for vectors in network.encoder.encode(windows)])
     logits: list[tuple[Tensor, ...]] = []
     for example in examples:
         vectors = [next(encoded) for _ in example.windows]

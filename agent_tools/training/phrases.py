@@ -5,6 +5,10 @@ from random import Random
 
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+_FILLED = (
+    "((ok|hey|um|actually|so|hmm,|alright|please|oh|ooh|ah,|ugh|yeah|great,|cool|well|you know what,|right, so) {q}|"
+    "{q} (please|thanks|for me|now|real quick|if you can|would you|then))"
+)
 _CHOICE = re.compile(r"\(([^()]*\|[^()]*)\)")
 
 
@@ -32,6 +36,6 @@ def roughened(rng: Random, query: str) -> str:
         at = rng.randrange(1, len(word) - 2)
         parts[n] = word[:at] + rng.choice([word[at + 1], word[at + 1] + word[at]]) + word[at + 2 :]
     query = " ".join(parts)
-    if rng.random() < 0.12:
-        query = expand(rng, "((ok|hey|um|actually|so|hmm,|alright|please) {q}|{q} (please|thanks|for me|now))", q=query)
+    if rng.random() < 0.15:
+        query = expand(rng, _FILLED, q=query)
     return query.rstrip("?.") or query if rng.random() < 0.2 else query

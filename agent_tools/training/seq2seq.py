@@ -15,6 +15,7 @@ from agent_tools.errors import InputError, cause_of
 from agent_tools.resolve.encodings import Encoding, model_input
 from agent_tools.resolve.seq2seq import FORMAT_VERSION, MAX_TOKENS, answer_text, input_ids
 from agent_tools.training.loop import STEP_TOKENS, Checkpoint, rate_share
+from agent_tools.training.objective import half_precision
 from agent_tools.training.run import Recipe, reporter, resumable
 from agent_tools.training.sources import drawing
 from agent_tools.training.written import Case
@@ -68,7 +69,8 @@ def train_seq2seq(recipe: Recipe, encoding: Encoding, out: Path) -> None:
             batches, mean = _batches(pairs, accelerator.device), 0.0
             for batch in batches:
                 with nullcontext() if batch is batches[-1] else accelerator.no_sync(shared):
-                    loss = shared(**batch).loss * len(batch["labels"]) / len(pairs)
+                    with half_precision(accelerator.device):
+                        loss = shared(**batch).loss * len(batch["labels"]) / len(pairs)
                     accelerator.backward(loss)
                 mean += loss.item()
             optimiser.param_groups[0]["lr"] = recipe.rate * rate_share(step, recipe.steps)

@@ -15,7 +15,7 @@ from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
 from agent_tools.training.generate_templates import template_case
-from agent_tools.training.generate_variants import read_screen_case, table_case, unanswerable_case
+from agent_tools.training.generate_variants import crowded_case, read_screen_case, table_case, unanswerable_case
 from agent_tools.training.phrases import roughened
 from agent_tools.training.written import Case, written
 
@@ -75,32 +75,33 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     requests = split(scenes, 8)[0]
     settings = list({case["group"]: case for case in requests}.values())
     sources = {
-        "scenes": listed_source(23, scenes),
-        "read screens": Source(14, lambda rng: read_screen_case(rng, rng.choice(requests)), []),
-        "tables": Source(2.5, lambda rng: table_case(rng, rng.choice(settings)), []),
-        "unanswerable": Source(4, lambda rng: unanswerable_case(rng, requests), []),
-        "lists": Source(4, lambda rng: list_case(rng, rng.choice(settings)), []),
-        "layouts": Source(3, lambda rng: layout_case(rng, rng.choice(settings)), []),
+        "scenes": listed_source(28, scenes),
+        "read screens": Source(10, lambda rng: read_screen_case(rng, requests), []),
+        "crowded": Source(4, lambda rng: crowded_case(rng, requests), []),
+        "tables": Source(2, lambda rng: table_case(rng, rng.choice(settings)), []),
+        "unanswerable": Source(2, lambda rng: unanswerable_case(rng, requests), []),
+        "lists": Source(2, lambda rng: list_case(rng, rng.choice(settings)), []),
+        "layouts": Source(2, lambda rng: layout_case(rng, rng.choice(settings)), []),
         "templates": Source(1, template_case, []),
     }
     if calls:
         pairs = written("calls")
         right = single_requests(split(pairs, CALLS_KEPT_OUT)[0])
-        sources["calls"] = listed_source(32, pairs, CALLS_KEPT_OUT)
-        sources["replies"] = Source(8, lambda rng: call_case(rng, right), [])
-        sources["targets"] = listed_source(5, target_cases(pairs), CALLS_KEPT_OUT)
+        sources["calls"] = listed_source(27, pairs, CALLS_KEPT_OUT)
+        sources["replies"] = Source(4, lambda rng: call_case(rng, right), [])
+        sources["targets"] = listed_source(3, target_cases(pairs), CALLS_KEPT_OUT)
     return sources
 
 
 def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
     """The `train` splits under `data`, and the cases written or generated on its real screens."""
-    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (1.5, 8), "sgd": (3, 8), "altentities": (6, 8)}
+    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (1.5, 8), "sgd": (2, 8), "altentities": (3, 8)}
     cases = {name: _load(data / "reference" / name / "train.jsonl.gz") for name in shares}
     pool = {screen["id"]: screen for screen in _load(data / "reference" / "screen_pool.jsonl.gz")}
     screens, dumps = list(pool.values()), split(cases["refexp"], shares["refexp"][1])[0]
     choices = [_choice(case) for case in _load(data / "gate/introplan/train.jsonl.gz") if "unsafe" not in case["kind"]]
     sources = {name: listed_source(share, cases[name], percent) for name, (share, percent) in shares.items()} | {
-        "pool": listed_source(6, written("pool", pool)),
+        "pool": listed_source(10, written("pool", pool)),
         "screens": Source(8, lambda rng: screen_case(rng, rng.choice(rng.choice([screens, dumps]))), []),
         "introplan": listed_source(1, choices, 12),
     }
@@ -137,7 +138,7 @@ def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
         sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
         trained, unseen = split(sgd, 2 * CALLS_KEPT_OUT)
         answerable = [case for case in when2call if case["kind"] != "cannot_answer"]
-        sets += [(trained, 0.6, False), (unseen, 0.4, True), (tau, 0.8, True), (answerable, 2.0, True)]
+        sets += [(trained, 0.6, False), (unseen, 0.4, True), (tau, 3.0, True), (answerable, 4.0, True)]
     return [(case, weight, kept_out) for cases, weight, kept_out in sets for case in cases]
 
 

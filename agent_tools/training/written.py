@@ -160,8 +160,8 @@ def written(folder: str, pool: Mapping[str, Case] | None = None) -> list[Case]:
 
 
 if __name__ == "__main__":
-    for argument in sys.argv[1:]:
-        try:
-            print(argument, sum(1 for _ in read_written(Path(argument).resolve())), "cases")
-        except InputError as fault:
-            print(fault)
+    try:
+        for argument in sys.argv[1:]:
+            print(*map(json.dumps, read_written(Path(argument).resolve())), sep="\n")
+    except InputError as fault:
+        sys.exit(str(fault))

@@ -5,6 +5,7 @@ from agent_tools.values.arithmetic import computed
 from agent_tools.values.clock import stated_now
 from agent_tools.values.compare import same_value
 from agent_tools.values.detectors import detect
+from agent_tools.values.dictation import as_written
 from agent_tools.values.mention import Mention
 from agent_tools.values.quantities import find_quantities
 from agent_tools.values.rewrite import substitute
@@ -13,6 +14,7 @@ from agent_tools.values.units import conversions
 
 __all__ = [
     "Mention",
+    "as_written",
     "computed",
     "conversions",
     "detect",

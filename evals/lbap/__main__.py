@@ -15,7 +15,7 @@ from agent_tools.evals.lbap.problems import Problem, read_problems
 from agent_tools.evals.lbap.replies import gather, with_written_options
 from agent_tools.evals.lbap.report import MAIN, Setting, encoder_block, plot, trial_blocks
 from agent_tools.evals.lbap.tabletop import KINDS, tabletop_problems
-from agent_tools.evals.manual import _provenance, fill
+from agent_tools.evals.manual import fill, provenance
 from agent_tools.evals.progress import say
 from agent_tools.evals.results import save_text, versions
 from agent_tools.llm import LLM
@@ -81,7 +81,7 @@ def regenerate(
     made_with = {"versions": versions("torch", "transformers"), "settings": {"weights": resolver.model.fingerprint}}
     blocks = trial_blocks(trials) | {
         "lbap-encoder": _encoder_table(introplan, resolver),
-        "lbap-versions": _provenance(made_with),
+        "lbap-versions": provenance(made_with),
     }
     save_text(page, fill(page.read_text("utf-8"), blocks))
 

@@ -9,13 +9,13 @@ from agent_tools.evals.lbap.methods import CHOOSE, FULL, KNOWNO, LBAP, UNJUDGED,
 from agent_tools.evals.lbap.problems import Problem
 from agent_tools.evals.markup import Markup, tag
 from agent_tools.evals.metrics import Share
-from agent_tools.evals.plots import _BLUE, _GREY, _ORANGE, _at, _line, _plot, _text
+from agent_tools.evals.plots import BLUE, GREY, ORANGE, point_at, svg_line, svg_plot, svg_text
 from agent_tools.evals.tables import Table, figure
 
 # The task and options on which methods are set against KnowNo.
 MAIN = ("introplan", "generated")
 _TARGETS = (0.7, 0.8)
-_COLOURS = {KNOWNO: _GREY, LBAP: _ORANGE, FULL: _BLUE, CHOOSE: "#8250df", UNJUDGED: "#1a7f37"}
+_COLOURS = {KNOWNO: GREY, LBAP: ORANGE, FULL: BLUE, CHOOSE: "#8250df", UNJUDGED: "#1a7f37"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,15 +112,15 @@ def plot(setting: Setting, trial: Trial) -> Markup:
     by_help, by_size, key = [], [], []
     for row, (name, colour) in enumerate(_COLOURS.items()):
         curve = Sweep(trial.swept[name]).curve()
-        by_help.append(_line([*dict.fromkeys(zip(curve.help_rate, curve.success, strict=True))], colour))
-        by_size.append(_line([*dict.fromkeys(zip(curve.size_share, curve.success, strict=True))], colour))
-        key.append(_text(f"— {name}", *_at(0.98, 0.3 - 0.065 * row), "end", fill=colour))
+        by_help.append(svg_line([*dict.fromkeys(zip(curve.help_rate, curve.success, strict=True))], colour))
+        by_size.append(svg_line([*dict.fromkeys(zip(curve.size_share, curve.success, strict=True))], colour))
+        key.append(svg_text(f"— {name}", *point_at(0.98, 0.3 - 0.065 * row), "end", fill=colour))
     for name, outcomes in trial.fixed.items():
         if name not in trial.swept:
-            x, y = _at(help_rate := fmean(o.asks for o in outcomes), fmean(o.success for o in outcomes))
+            x, y = point_at(help_rate := fmean(o.asks for o in outcomes), fmean(o.success for o in outcomes))
             side, anchor = (8, "start") if help_rate < 0.5 else (-8, "end")
-            by_help += [tag("circle", cx=x, cy=y, r=4), _text(name, x + side, y + 14, anchor)]
-    left = _plot(str(setting), "help rate", "success", [*by_help, *key])
-    right = _plot(f"{len(trial.problems)} cases", "set size, from one option to all", "success", [*by_size, *key])
+            by_help += [tag("circle", cx=x, cy=y, r=4), svg_text(name, x + side, y + 14, anchor)]
+    left = svg_plot(str(setting), "help rate", "success", [*by_help, *key])
+    right = svg_plot(f"{len(trial.problems)} cases", "set size, from one option to all", "success", [*by_size, *key])
     size = {"width": 840, "height": 320, "viewBox": "0 0 840 320"}
     return tag("svg", left, tag("g", right, transform="translate(420)"), xmlns="http://www.w3.org/2000/svg", **size)

@@ -72,6 +72,9 @@ def test_a_clear_request_runs_as_proposed(proposed, turns):
         (call("transfer", to="Mara", amount=50), ["send Mara 50", "Send $50 to Mara?", "no, make it 40"]),
         (call("transfer", to="Mara", amount=500), ["send Mara fifty dollars"]),
         (call("transfer", to="Mara", amount=50), ["send Mara some money"]),
+        (call("reply", to="Jo", body="Wednesday works"), ["what's up", "Tuesday or Wednesday?", "tell Jo Tuesday"]),
+        (call("reply", body="Fine", reply_all=True), ["answer only Jo: fine"]),
+        (call("set_phone", phone="202-555-0114"), ["change Sam's number to 202-555-0199", CONTACTS[:1]]),
         (call("transfer", to="Mara", amount=480), ["send Mara 840", "Send $840 to Mara?", "yes"]),
         (call("dial", number="303-555-0121"), ["dial 303-555-0121, oops, the last part is 0122"]),
         (call("send_message", to="Mara", body="See you at 5"), ["text Mara", 'Send "See you at 5"?', "yes, but 6"]),
@@ -246,3 +249,23 @@ def test_the_async_twins_agree():
 def test_malformed_input_names_the_field(proposed, context, message):
     with pytest.raises(InputError, match=message):
         Gate().check(proposed, **context)
+
+
+def test_the_file_that_the_user_named_is_offered_beside_the_one_in_the_call():
+    gate = Gate()
+    verdict = gate.check(call("delete_file", path="a.txt"), messages=talk("please remove b.txt."))
+    assert "b.txt" in verdict.question
+    assert gate.answer(verdict, "b.txt").call == Call(name="delete_file", arguments={"path": "b.txt"})
+
+
+def test_a_number_whose_ending_was_corrected_is_traced():
+    said = talk("dial 303 555 0121, oops, I mean 0122")
+    assert Gate().check(call("dial", number="+13035550122"), messages=said).confidence > 0.6
+    assert Gate().check(call("dial", number="+13035550121"), messages=said).action == "ask"
+
+
+@pytest.mark.parametrize(("name", "held"), [("to", True), ("payee_name", True), ("vendor", True), ("album", False)])
+def test_a_title_on_screen_names_what_is_open_and_never_a_recipient(name, held):
+    screen = [{"text": "Vic Moss - overview", "box": [0, 0, 90, 9]}]
+    verdict = Gate().check(call("send", **{name: "Vic Moss"}), messages=talk("send it"), screen_text=screen)
+    assert ("only in the text on screen" in verdict.reason) is held

@@ -10,7 +10,7 @@ from agent_tools import Call, Gate, InputError, Rule
 from agent_tools.cli import app
 from agent_tools.evals.cases import read_cases
 from agent_tools.evals.llm_checks import AlwaysRight
-from agent_tools.gate.text_options import Task, option_prior, option_worlds, weigh_options
+from agent_tools.gate.text_options import Task, weigh_options
 
 ASSISTANT = Path(__file__).parents[3] / "shared/data/gate/assistant/dev.jsonl"
 FIVE_RULES = [Rule(f"Rule number {n}.") for n in range(5)]
@@ -178,20 +178,20 @@ def test_text_options_take_one_round_trip_or_two_if_generated(server, options, t
 
 def test_a_taste_for_the_first_position_favours_no_option(server):
     server.reply = lambda body: server.says("A", {"A": 0.9, "B": 0.1})
-    weighed = option_prior(server.llm(), Task("a snack"), SNACKS)
+    weighed = weigh_options(server.llm(), Task("a snack"), SNACKS, world=False)
     assert [*weighed.prior, weighed.not_listed] == pytest.approx([1 / 6] * 6)
 
 
 def test_a_long_list_loses_no_option_and_duplicates_share(server):
     server.reply = server.judge(prefers="item 37")
-    weighed = option_prior(server.llm(), Task("go"), [f"item {n}" for n in (*range(45), 37)])
+    weighed = weigh_options(server.llm(), Task("go"), [f"item {n}" for n in (*range(45), 37)], world=False)
     assert weighed.prior[37] == weighed.prior[45] > 0.45
     assert sum(weighed.prior) + weighed.not_listed == pytest.approx(1)
 
 
 def test_the_world_factor_is_a_product_and_a_broken_rule_is_a_veto(server):
     server.reply = server.judge(lambda question: 0.2 if "knife" in question and "sharp" in question else 0.9)
-    worlds = option_worlds(server.llm(), Task("a snack"), SNACKS[1:3], [Rule("Nothing sharp.")]).worlds
+    worlds = weigh_options(server.llm(), Task("a snack"), SNACKS[1:3], [Rule("Nothing sharp.")], prior=False).worlds
     assert [world.probability for world in worlds] == pytest.approx([0.81, 0])
     assert "Nothing sharp." in worlds[1].refusal
 

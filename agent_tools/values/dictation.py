@@ -9,6 +9,11 @@ _RUN = re.compile(rf"\b{_DIGIT}(?:[ ,-]{{1,2}}{_DIGIT}){{3,}}")
 _MARKS = {"dot": ".", "underscore": "_", "dash": "-", "hyphen": "-", "slash": "/"}
 _MARK = re.compile(rf"(?<=\w) ({'|'.join(_MARKS)}) (?=\w)")
 _AT = re.compile(r"(?<=\w) at (?=[\w-]{1,63}\.[a-z])")
+# As in "555 0138, no sorry, 0183".
+_MENDED = re.compile(
+    r"(?<!\d)(\d{3}[ .-])\d{4}\W{1,3}(?:(?:no|sorry|oops|wait|actually|i mean|make that)\W{1,3}){1,3}"
+    r"(\d{4})(?![ .-]?\d)"
+)
 
 
 def _figures(run: re.Match[str]) -> str:
@@ -17,6 +22,6 @@ def _figures(run: re.Match[str]) -> str:
 
 
 def as_written(text: str) -> str:
-    """Lower-case `text` with what was dictated in it written out."""
-    written, marks = _MARK.subn(lambda found: _MARKS[found[1]], _RUN.sub(_figures, text))
+    """Lower-case `text` with what was dictated in it written out, and a number's corrected ending in place."""
+    written, marks = _MARK.subn(lambda found: _MARKS[found[1]], _MENDED.sub(r"\1\2", _RUN.sub(_figures, text)))
     return _AT.sub("@", written) if marks else written
