@@ -71,6 +71,8 @@ def _is_suspect(finding: Finding) -> bool:
         if tied or signs[f"{OPINION}flagged"]:
             return True
     if style in (Style.NUMBER, Style.TIME):
+        if style is Style.TIME and signs["yes"] and signs["other_read_back"] and not signs["read_back"]:
+            return not signs["user_latest"] and not signs["derived"]
         is_usual = signs["off"] or signs["one"] or signs["today"] or signs["this_year"]
         unfounded = not finding.trace.grounded and not signs["assistant"]
         return unfounded and bool(signs["other_later"] or signs["other_read_back"] or not is_usual)

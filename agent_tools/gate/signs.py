@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from agent_tools.context import Entity, Request
-from agent_tools.gate.arguments import Argument, arguments_of
+from agent_tools.gate.arguments import Argument, Style, arguments_of
 from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.judge import KINDS, read_call
 from agent_tools.gate.replies import read_reply
@@ -23,6 +23,7 @@ from agent_tools.text import STOP_WORDS, spaced, stem, stems
 
 Signs = dict[str, float]
 _OBJECTION = re.compile(r"\b(?:cannot|can't|unable|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b")
+_NAME = re.compile(r"(?<=[a-z,] )(?!\w+day\b)[A-Z][a-z]{2,}\b(?! (?:the )?\d)")
 _FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
 
 
@@ -114,6 +115,7 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
         "other_named": any(other & latest.stems - explained for other in others),
         "explained": sum(term in explained for term in content) / max(1, len(content)),
         "unexplained": min(sum(term not in explained for term in content), 8) / 4,
+        "names_left": min(len(stems(" ".join(_NAME.findall(latest.text[:2000]))) - explained), 3) / 3,
         "values_left": min(len(tracer.unused(latest)), 2) / 2,
         "answers_prompt": prompt is not None,
         "prompt_asks": bool(prompt and "?" in prompt.text),
@@ -151,6 +153,9 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
         finding = Finding(argument, tracer.trace(n), target)
         signs = finding.trace.signs
         signs |= {name: action[name] for name in ("yes", "bare_yes", "no", "turns")}
+        # As in "no, the one at the Grand", when the call still holds the name that was read back.
+        is_stale = signs["corrected_since"] and not signs["user_latest"]
+        signs["name_passed_over"] = action["names_left"] * is_stale * (argument.style in (Style.NAME, Style.PROSE))
         signs["accepted"] = (
             signs["read_back"] and action["yes"] and not signs["other_latest"] and not action["hesitant"]
         )

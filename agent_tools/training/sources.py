@@ -138,7 +138,7 @@ def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
         sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
         trained, unseen = split(sgd, 2 * CALLS_KEPT_OUT)
         answerable = [case for case in when2call if case["kind"] != "cannot_answer"]
-        sets += [(trained, 0.6, False), (unseen, 0.4, True), (tau, 3.0, True), (answerable, 4.0, True)]
+        sets += [(trained, 1.2, False), (unseen, 0.9, True), (tau, 3.0, True), (answerable, 4.0, True)]
     return [(case, weight, kept_out) for cases, weight, kept_out in sets for case in cases]
 
 
