@@ -21,7 +21,7 @@ JARGON = {"query": "order the zorp", "entities": PARTS, "answer": ["gasket"]}
 
 def recipe(tmp_path, case=JARGON, **options):
     (tmp_path / "own.jsonl").write_text(json.dumps(case))
-    defaults = {"data": None, "start": None, "steps": 6, "rate": 2e-4, "seed": 0}
+    defaults = {"data": None, "start": None, "steps": 12, "rate": 2e-4, "seed": 0}
     return run.Recipe([tmp_path / "own.jsonl"], **defaults | options)
 
 
@@ -53,8 +53,8 @@ def test_a_killed_run_goes_on_and_learns_the_users_word(tmp_path, monkeypatch, c
         run.train_encoder(recipe(tmp_path, seed=1), out)
     run.train_encoder(recipe(tmp_path), out)
     progress = capsys.readouterr().err
-    assert "step 3/6" in progress
-    assert "step 2/6" not in progress
+    assert "step 3/12" in progress
+    assert "step 2/12" not in progress
     before, after = (resolve_reference("order the zorp", PARTS, resolver=folder) for folder in (None, out))
     assert before.probabilities["gasket"] < 0.5 < after.probabilities["gasket"]
     with pytest.raises(InputError, match="not an empty folder"):
