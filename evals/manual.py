@@ -84,11 +84,13 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     save_text(docs / "reliability.svg", plots.reliability(sets[_JUDGEABLE]) + "\n")
     kinds = by_slice(sets, "choice")
     kinds = replace(kinds, header=kinds.header[1:], rows=[row[1:] for row in kinds.rows])
-    main = sets[_JUDGEABLE]
+    headline = [
+        [row, f"{sets[row]['cases']:,}", *(f"{1 - sets[row][name]:.0%}" for name in ("wrong_run", "right_interrupted"))]
+        for row in (_JUDGEABLE, "sgd, unseen services", "when2call", "tau, rules emptied")
+    ]
+    header = ["set", "calls", "wrong calls stopped", "right calls run unasked"]
     return {
-        "headline-calls": f"On {main['cases']} model-written assistant calls, the offline gate stops "
-        f"{1 - main['wrong_run']:.0%} of the wrong ones and lets {1 - main['right_interrupted']:.0%} of the right ones "
-        "run without a question.",
+        "headline-calls": Table("", header, headline).markdown(),
         "calls": f"{overview(sets, 'call').markdown()}\n\n{provenance(sets[_JUDGEABLE])}",
         "answers": answers.summary(),
         "policies": by_policy(sets).markdown(),

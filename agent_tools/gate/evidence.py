@@ -59,6 +59,10 @@ class Said:
         return self.text.casefold()
 
     @cached_property
+    def digits(self) -> int:
+        return sum(map(str.isdigit, self.text))
+
+    @cached_property
     def values(self) -> list[Mention]:
         contacts = [mention for mention in detect(self.text) if mention.kind in CONTACT_TYPES]
         return sorted([*find_quantities(self.text, self.now), *contacts], key=lambda mention: mention.start)

@@ -111,7 +111,9 @@ class Tracer:
 
     def _place(self, turn: Said, argument: Argument, part: list[Mention] | None) -> int:
         """Where the turn gives the value, or -1."""
-        if part and (said := _gives(turn.values, part)):
+        # Reading a turn's values is the main cost of a long conversation, and a phone number needs its digits.
+        lacks_digits = part and part[0].kind == "phone" and argument.style is Style.CONTACT and turn.digits < 5
+        if part and not lacks_digits and (said := _gives(turn.values, part)):
             return said.start
         if turn.dictated and (start := self._place(turn.dictated, argument, part)) >= 0:
             return start
