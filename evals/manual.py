@@ -74,6 +74,10 @@ def resolver_blocks(folder: Path, others: dict[str, Scorer], sample: int, cap: i
     }
 
 
+def _rest(share: float | None) -> str:
+    return "-" if share is None else f"{1 - share:.0%}"
+
+
 def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     """The gate's tables. Its two plots are written into `docs`."""
     files, scorer = find_sets(folder), refgate_scorer()
@@ -85,7 +89,7 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     kinds = by_slice(sets, "choice")
     kinds = replace(kinds, header=kinds.header[1:], rows=[row[1:] for row in kinds.rows])
     headline = [
-        [row, f"{sets[row]['cases']:,}", *(f"{1 - sets[row][name]:.0%}" for name in ("wrong_run", "right_interrupted"))]
+        [row, f"{sets[row]['cases']:,}", *(_rest(sets[row][name]) for name in ("wrong_run", "right_interrupted"))]
         for row in (_JUDGEABLE, "sgd, unseen services", "when2call", "tau, rules emptied")
     ]
     header = ["set", "calls", "wrong calls stopped", "right calls run unasked"]

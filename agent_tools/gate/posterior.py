@@ -119,14 +119,19 @@ def _form(code: str) -> str:
     return extension[0] if extension else re.sub(r"\d", "0", re.sub("[A-Za-z]", "a", code))
 
 
-def _rival_values(finding: Finding, findings: Findings) -> list[Any]:
-    """Other values of the argument's kind that were said. For a file name or a code, those of the same form."""
+def _other_codes(finding: Finding, findings: Findings) -> list[str]:
+    """For a file name or a code that nobody gave: those of the same form that the user named and the call lacks."""
     argument = finding.argument
-    said = [substitute(argument.value, other) for other in finding.trace.others]
-    if argument.style is Style.CODE and isinstance(argument.value, str) and not finding.trace.said:
-        used = {other.argument.text for other in findings.arguments}
-        codes = [code for code in _CODE.findall(findings.evidence.latest.text[:2000]) if code not in used]
-        said += [code for code in codes if _form(code) == _form(argument.value)]
+    if argument.style is not Style.CODE or not isinstance(argument.value, str) or finding.trace.grounded:
+        return []
+    used = " ".join(other.argument.text for other in findings.arguments).casefold()
+    codes = _CODE.findall(findings.evidence.latest.text[:2000])
+    return [code for code in codes if _form(code) == _form(argument.value) and code.casefold() not in used]
+
+
+def _rival_values(finding: Finding, findings: Findings) -> list[Any]:
+    argument = finding.argument
+    said = [*(substitute(argument.value, other) for other in finding.trace.others), *_other_codes(finding, findings)]
     return list(dict.fromkeys(value for value in said if value is not None and value != argument.value))[:_RIVAL_VALUES]
 
 
@@ -142,7 +147,10 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     holds = [_hold(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
-    ceilings = [EPSILON if hold else _SUSPECT if _is_suspect(f) else 1 for f, hold in zip(parts, holds, strict=True)]
+    ceilings = [
+        EPSILON if hold else _SUSPECT if _is_suspect(f) or _other_codes(f, findings) else 1
+        for f, hold in zip(parts, holds, strict=True)
+    ]
     factors = list(map(min, factors, ceilings))
 
     def weighed(left_out: set[Path]) -> tuple[float, float]:
