@@ -55,9 +55,20 @@ def outcomes(case: dict[str, Any]) -> Iterator[tuple[str, str, Verdict]]:
         yield "wrong call" if outcome == "wrong act" and meant else outcome, reply["text"], after
 
 
-def summary(path: str | Path = CASES) -> str:
+def count_outcomes(path: str | Path = CASES) -> Counter[str]:
+    """How many replies came out each way. The misses go to standard error."""
+    counts: Counter[str] = Counter()
+    for _, case in read_records(path):
+        for outcome, text, after in outcomes(case):
+            counts[outcome] += 1
+            if outcome not in ("right", "held"):
+                led_to = after.call or after.question or after.reason
+                print(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}", file=sys.stderr)
+    return counts
+
+
+def summary(counts: Counter[str]) -> str:
     """The figure, in words for the docs."""
-    counts = Counter(outcome for _, case in read_records(path) for outcome, _, _ in outcomes(case))
     wrong = counts["wrong act"] + counts["wrong call"]
     meant = counts["right"] + counts["read back"] + counts["missed"] + counts["wrong call"]
     return (
@@ -69,12 +80,7 @@ def summary(path: str | Path = CASES) -> str:
 
 
 def main(path: str | Path = CASES) -> None:
-    for _, case in read_records(path):
-        for outcome, text, after in outcomes(case):
-            if outcome not in ("right", "held"):
-                led_to = after.call or after.question or after.reason
-                print(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}", file=sys.stderr)
-    print(summary(path))
+    print(summary(count_outcomes(path)))
 
 
 if __name__ == "__main__":

@@ -96,7 +96,7 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
     return {
         "headline-calls": Table("", header, headline).markdown(),
         "calls": f"{overview(sets, 'call').markdown()}\n\n{provenance(sets[_JUDGEABLE])}",
-        "answers": answers.summary(),
+        "answers": answers.summary(answers.count_outcomes()),
         "policies": by_policy(sets).markdown(),
         "plots": "![Wrong calls run against right calls interrupted](help-against-errors.svg)\n"
         "![Share of calls that were right, by confidence](reliability.svg)",

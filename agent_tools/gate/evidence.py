@@ -7,6 +7,7 @@ from datetime import datetime
 from functools import cached_property
 
 from agent_tools.context import Entity
+from agent_tools.gate.arguments import Argument
 from agent_tools.gate.situation import Situation
 from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
 from agent_tools.text import stems, words
@@ -142,10 +143,15 @@ class Evidence:
     def user_stems(self) -> set[str]:
         return {term for turn in self.user for term in turn.stems}
 
-    def shows_as_title(self, text: str) -> bool:
-        """Whether a label on screen is `text`, or opens with it as "Budget - Sheets" does with "Budget"."""
-        titles = (re.split(_AFTER_TITLE, label.text[:200])[0] for label in self.situation.screen_text)
-        return value_key(text) in map(value_key, (*titles, *(label.text for label in self.situation.screen_text)))
+    @cached_property
+    def titles(self) -> set[str]:
+        """By `value_key`, each label on screen and its opening, such as the "Budget" of "Budget - Sheets"."""
+        labels = [label.text for label in self.situation.screen_text]
+        return {value_key(text) for label in labels for text in (label, _AFTER_TITLE.split(label[:200])[0])}
+
+    def in_schema(self, argument: Argument) -> bool:
+        """Whether the parameter's description names the value."""
+        return Said("schema", 0, argument.description, self.now).find(argument.text) >= 0
 
     @cached_property
     def holders(self) -> dict[str, list[Holder]]:

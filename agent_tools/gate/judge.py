@@ -39,10 +39,9 @@ def _source(argument: Argument, evidence: Evidence) -> int:
     if argument.style in (Style.FLAG, Style.EMPTY) or len(text) > _FACT_CHARACTERS:
         return 0
     in_system = any(turn.find(text) >= 0 for turn in evidence.system)
-    if len(text) > 2 and (in_system or value_key(text) in evidence.holders or evidence.shows_as_title(text)):
+    if len(text) > 2 and (in_system or value_key(text) in evidence.holders or value_key(text) in evidence.titles):
         return 1
-    in_schema = Said("schema", 0, argument.description, evidence.now).find(text) >= 0
-    return 2 * (in_schema or str(argument.schema.get("default")) == text)
+    return 2 * (evidence.in_schema(argument) or str(argument.schema.get("default")) == text)
 
 
 def _marked(turn: Said, arguments: Sequence[Argument]) -> list[tuple[str, int]]:
@@ -95,7 +94,7 @@ def read_call(
         talk = [speaker, *clipped(said, min(room, _TURN_TOKENS)), *talk]
 
     spans = []
-    said_values = [said for turn in turns for said in (*turn.values, *(turn.dictated or turn).values)]
+    said_values = [said for turn in turns for view in (turn, turn.dictated) if view for said in view.values]
     for argument, name, value in zip(arguments, names, values, strict=True):
         found = [any(agrees(part, said) for said in said_values) for part in argument.parts]
         marks = (_source(argument, evidence), UNCOMPARED if not found else EQUAL if all(found) else GREATER)

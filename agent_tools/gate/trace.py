@@ -230,7 +230,7 @@ class Tracer:
             return
         if argument.style is not Style.CONTACT:
             # Words that the user chose are theirs, wherever else they stand. A title on screen shows what is open.
-            is_title = self.evidence.shows_as_title(argument.text) and not _RECIPIENT.search(argument.name)
+            is_title = value_key(argument.text) in self.evidence.titles and not _RECIPIENT.search(argument.name)
             trace.signs["system"] = is_title
             if is_title or trace.signs.get("in_words") == 1:
                 return
@@ -255,7 +255,7 @@ class Tracer:
             "in_list": isinstance(argument.path[-1], int),
             "off": argument.text.lower() in ("false", "0"),
             "one": argument.text == "1",
-            "in_schema": Said("schema", 0, argument.description, evidence.now).find(argument.text) >= 0,
+            "in_schema": evidence.in_schema(argument),
             "timestamp": len(parts) > 1,
             "has_choices": bool(argument.choices),
         }

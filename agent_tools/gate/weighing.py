@@ -49,8 +49,7 @@ class Scale:
 class Weighing:
     """The contents of `gate.json`: a scale for the action, one for each argument, and each tier's threshold."""
 
-    def __init__(self, path: Path) -> None:
-        content = path.read_bytes()
+    def __init__(self, content: bytes) -> None:
         stored = json.loads(content)
         self.fingerprint = hashlib.sha256(content).hexdigest()[:8]
         self.action, self.argument = Scale(stored["action"]), Scale(stored["argument"])
@@ -59,4 +58,4 @@ class Weighing:
 
 @lru_cache(maxsize=4)
 def load_weighing(folder: Path) -> Weighing:
-    return Weighing(folder / "gate.json")
+    return Weighing((folder / "gate.json").read_bytes())

@@ -49,6 +49,11 @@ class TransformersChat(ChatModel):
         network = self._transformers.AutoModelForCausalLM.from_pretrained(self.model, dtype=self.dtype)
         return self._transformers.AutoTokenizer.from_pretrained(self.model), network.to(self.device).eval()
 
+    @cached_property
+    def _cache_keyword(self) -> str:
+        """transformers renamed this argument within version 5."""
+        return "cache" if "cache" in inspect.signature(self._loaded[1].forward).parameters else "past_key_values"
+
     def _shared(self, ids: list[int]) -> tuple[int, Any]:
         """How many of `ids` the last prompt began with too, and the attention cache for those."""
         (last, cache), self._last = self._last, ([], None)
@@ -71,8 +76,7 @@ class TransformersChat(ChatModel):
             raise LLMError(TOO_LONG)
         endings = network.generation_config.eos_token_id
         endings = {tokenizer.eos_token_id, *(endings if isinstance(endings, list) else [endings])}
-        # transformers renamed this argument within version 5.
-        keyword = "cache" if "cache" in inspect.signature(network.forward).parameters else "past_key_values"
+        keyword = self._cache_keyword
         shared, cache = self._shared(ids)
         unread, stop = ids[shared:], "length"
         written: list[int] = []

@@ -40,6 +40,12 @@ _SCALES = [
 Valued = tuple[str, int, int]
 
 
+def leaders(scores: Floats) -> list[Floats]:
+    """Whether each score is the best alone, and whether it is the best in a tie."""
+    leads = scores >= max(scores.max() - 1e-3, 1e-3)
+    return [leads & (leads.sum() == 1), leads & (leads.sum() > 1)]
+
+
 def _values(query: str, fields: Sequence[Sequence[Valued]]) -> list[tuple[bool, bool, bool]]:
     """Whether each item has the extreme asked for, the opposite one, and a value that the request gives."""
     asked = [
@@ -139,7 +145,6 @@ def fit_features(
     for label, owner in _owners((~is_entity).tolist(), neighbours, boxes):
         lent[owner] = np.maximum(lent[owner], own[label])
     total = (own[:, 0] + lent[:, 0]) * is_entity
-    leads = total >= max(total.max() - 1e-3, 1e-3)
 
     plurals = {stem(word) for word in query if len(word) > 3 and re.search("[^su]s$", word) and word not in STOP_WORDS}
     terms = stems(query)
@@ -150,8 +155,7 @@ def fit_features(
         lent[:, :2],
         np.maximum(own, lent)[:, 2:],
         total / (total.max() + 1e-3),
-        leads & (leads.sum() == 1),
-        leads & (leads.sum() > 1),
+        *leaders(total),
         [(bool(named[kind] & terms), bool(named[kind] & plurals), bool(plurals)) for kind in kinds],
         np.tile([bool(cues.side or cues.middle), any(found & terms for found in named.values())], (len(items), 1)),
     ]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from agent_tools.resolve.cues import read_cues
+from agent_tools.resolve.fits import leaders
 from agent_tools.resolve.geometry import Floats
 from agent_tools.resolve.matching import Matcher
 from agent_tools.resolve.mentions import Turn
@@ -17,8 +18,7 @@ FOCUS_FEATURES = 7
 
 def _standing(scores: Floats) -> list[Floats]:
     """Each score against the best, and whether it is the best alone or in a tie."""
-    leads = scores >= max(scores.max() - 1e-3, 1e-3)
-    return [scores / (scores.max() + 0.02), leads & (leads.sum() == 1), leads & (leads.sum() > 1)]
+    return [scores / (scores.max() + 0.02), *leaders(scores)]
 
 
 def line_features(lines: Sequence[int], content: Sequence[list[str]], senses: Floats, matcher: Matcher) -> Floats:

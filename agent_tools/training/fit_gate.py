@@ -128,8 +128,8 @@ def fit_weighing(calls: Sequence[Measured], resolver: EncoderResolver) -> None:
             kept_out.append(replace(call, signs=with_traced(call.signs, found)))
     second_action, second_argument = _fit_stage(kept_out, _DECAYS[1])
     stored = {"thresholds": {}, "action": [action, second_action], "argument": [argument, second_argument]}
-    (path := resolver.folder / "gate.json").write_text(json.dumps(stored))
-    path.write_text(json.dumps(stored | {"thresholds": _thresholds(Weighing(path), resolver)}) + "\n")
+    thresholds = _thresholds(Weighing(json.dumps(stored).encode()), resolver)
+    (resolver.folder / "gate.json").write_text(json.dumps(stored | {"thresholds": thresholds}) + "\n")
 
 
 def fit_gate(data: Path | None, folder: Path) -> None:

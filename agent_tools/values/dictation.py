@@ -9,7 +9,7 @@ _RUN = re.compile(rf"\b{_DIGIT}(?:[ ,-]{{1,2}}{_DIGIT}){{3,}}")
 _MARKS = {"dot": ".", "underscore": "_", "dash": "-", "hyphen": "-", "slash": "/"}
 _MARK = re.compile(rf"(?<=\w) ({'|'.join(_MARKS)}) (?=\w)")
 _AT = re.compile(r"(?<=\w) at (?=[\w-]{1,63}\.[a-z])")
-# As in "555 0138, no sorry, 0183".
+# A phone number's last group, a word of correction, and the group again.
 _MENDED = re.compile(
     r"(?<!\d)(\d{3}[ .-])\d{4}\W{1,3}(?:(?:no|sorry|oops|wait|actually|i mean|make that)\W{1,3}){1,3}"
     r"(\d{4})(?![ .-]?\d)"

@@ -1,7 +1,6 @@
 """A local model that continues a few-shot prompt, as KnowNo's does, for many questions in one pass."""
 
 import copy
-import inspect
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -57,8 +56,7 @@ class FewShot(TransformersChat):
 
     def _run(self, ids: list[int], cache: Any, **inputs: Any) -> tuple[Any, Any]:
         """The logits, and the attention cache with `ids` in it."""
-        network = self._loaded[1]
-        keyword = "cache" if "cache" in inspect.signature(network.forward).parameters else "past_key_values"
+        network, keyword = self._loaded[1], self._cache_keyword
         output = network(self._torch.tensor([ids]), use_cache=True, **inputs, **{keyword: cache})
         return output.logits[0].float().numpy(), output[keyword]
 

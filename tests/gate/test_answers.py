@@ -297,7 +297,7 @@ def test_the_way_out_is_not_worded_as_the_action():
 
 
 def test_no_measured_reply_leads_to_a_wrong_act():
-    assert answers.summary().endswith(", 0 led to a wrong act.")
+    assert answers.summary(answers.count_outcomes()).endswith(", 0 led to a wrong act.")
 
 
 @pytest.mark.parametrize(
