@@ -68,13 +68,12 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
 
 
 def direction_signs(argument: Argument, name: str, evidence: Evidence) -> dict[str, float]:
-    """Whether an argument for a source or a destination has the thing that was put after "from" or "to"."""
+    """Whether an argument for a source or a destination has the thing that the user put after "from" or "to"."""
     own = set(argument.name.split())
     if bool(own & _SOURCE) == bool(own & _DESTINATION):
         return {}
     terms = stems(name)
-    turns = [*evidence.user[-3:], *filter(None, [evidence.prompt])]
-    said = (found for turn in turns for found in _PREPOSITION.findall(turn.folded))
+    said = (found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded))
     sides = {bool(source) == bool(own & _SOURCE) for source, _, phrase in said if terms & stems(phrase)}
     return {"direction_agrees": sides == {True}, "direction_clashes": sides == {False}}
 

@@ -76,6 +76,14 @@ def test_a_clear_request_runs_as_proposed(proposed, turns):
         (call("reply", body="Fine", reply_all=True), ["answer only Jo: fine"]),
         (call("set_phone", phone="202-555-0114"), ["change Sam's number to 202-555-0199", CONTACTS[:1]]),
         (call("book", date="2026-03-05"), ["is March 5 or 9 free?", "Only March 9. Book March 9?", "yes"]),
+        (
+            call("move_funds", from_account="checking", to_account="savings", amount=50),
+            [
+                "move 50 from savings to checking",
+                "Move $50 from checking to savings?",
+                "from savings to checking please",
+            ],
+        ),
         (call("transfer", to="Mara", amount=480), ["send Mara 840", "Send $840 to Mara?", "yes"]),
         (call("dial", number="303-555-0121"), ["dial 303-555-0121, oops, the last part is 0122"]),
         (call("send_message", to="Mara", body="See you at 5"), ["text Mara", 'Send "See you at 5"?', "yes, but 6"]),
