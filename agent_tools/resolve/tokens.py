@@ -35,7 +35,7 @@ class Role(IntEnum):
 # Piece, role, match, rank and comparison.
 Token = tuple[int, int, int, int, int]
 MARK_SIZES = (len(Role), AKIN + 1, 4, 4)
-_WINDOW = 384
+WINDOW = 384
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,7 +97,7 @@ def packed(opening: list[Token], asked: int, spans: Sequence[list[Token]], featu
     windows = []
     start, size = 0, len(opening)
     for end, span in enumerate(spans):
-        if size + len(span) > _WINDOW and end > start:
+        if size + len(span) > WINDOW and end > start:
             windows.append(_window(opening, asked, spans[start:end], features[start:end]))
             start, size = end, len(opening)
         size += len(span)

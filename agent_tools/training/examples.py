@@ -10,7 +10,7 @@ from agent_tools.gate.targets import find_targets, target_requests
 from agent_tools.resolve.decoding import Mode
 from agent_tools.resolve.reading import read_request
 from agent_tools.resolve.tokens import Vocabulary
-from agent_tools.training.objective import Example, Judgement, Reference
+from agent_tools.training.batch import Example, Judgement, Reference
 from agent_tools.training.written import Case
 
 # The kinds of the public sets, in the judge's terms.

@@ -1,19 +1,22 @@
 """The training loop, with checkpoints."""
 
+import os
+import sys
 import time
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from random import Random
+from typing import TypeVar
 
 import torch
+from torch.utils.data import DataLoader
 
+from agent_tools.training.batch import Batch
 from agent_tools.training.network import Network
-from agent_tools.training.objective import Example, forward, loss
+from agent_tools.training.objective import forward, label_loss, teacher_loss
 
-_PARTS = 2
-STEP_TOKENS = 1920
+_T = TypeVar("_T")
 _CHECKPOINT_SECONDS = 60
+_WORKERS = 16
 
 
 class Checkpoint:
@@ -46,32 +49,41 @@ def rate_share(step: int, steps: int) -> float:
     return min(step / min(100, steps / 10), 1, (steps + 1 - step) / (0.7 * steps))
 
 
-def _parts(draw: Callable[[Random], Example], rng: Random) -> list[list[Example]]:
-    parts: list[list[Example]] = [[] for _ in range(_PARTS)]
-    sizes = [0] * _PARTS
-    while sum(sizes) < STEP_TOKENS:
-        example, n = draw(rng), sizes.index(min(sizes))
-        parts[n].append(example)
-        sizes[n] += sum(len(window.tokens) for window in example.windows)
-    return [parts[n] for n in sorted(range(_PARTS), key=lambda n: -sizes[n]) if parts[n]]
+def drawn(draw: Callable[[], _T], size: Callable[[_T], int], tokens: int) -> list[_T]:
+    """As many examples as make `tokens` tokens."""
+    examples = []
+    while tokens > 0:
+        examples.append(draw())
+        tokens -= size(examples[-1])
+    return examples
+
+
+def prepared(make: Callable[[int], _T], steps: range, processes: int = 1) -> Iterable[_T]:
+    """`make(step)` for each step. To keep up with a GPU, the cores that `processes` leave idle work ahead."""
+    if not torch.cuda.is_available() or sys.platform != "linux":
+        return map(make, steps)
+    workers = min(_WORKERS, max(1, len(os.sched_getaffinity(0)) // processes - 1))
+    return DataLoader(steps, None, collate_fn=make, num_workers=workers, multiprocessing_context="fork")  # type: ignore[arg-type]
 
 
 def fit(
     network: Network,
-    draw: Callable[[Random], Example],
+    batches: Callable[[range], Iterable[Batch]],
     *,
     steps: int,
     rate: float,
-    seed: int,
+    dropout: float,
+    teachers: Sequence[Network],
     checkpoint: Path,
     report: Callable[[int, float], None],
 ) -> None:
-    """Train for `steps` steps of about 2,000 tokens, going on from `checkpoint` if it exists.
-
-    On a CPU each core takes a part of the step, which is faster than splitting each matrix product between cores.
-    """
-    on_gpu = torch.cuda.is_available()
-    network.to("cuda" if on_gpu else "cpu")
+    """Train on a batch a step, going on from `checkpoint` if it exists. `teachers` give half of the loss."""
+    device = "cuda" if torch.cuda.is_available() else "cpu"
+    for model in (network, *teachers):
+        model.to(device)
+    for module in network.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.p = dropout
     trained = [(name, parameter) for name, parameter in network.named_parameters() if parameter.requires_grad]
     groups = [
         [parameter for name, parameter in trained if name.startswith("encoder.layers") == deep]
@@ -81,29 +93,19 @@ def fit(
         [{"params": group} for group in groups], betas=(0.9, 0.98), weight_decay=0.02, fused=True
     )
     state = Checkpoint(checkpoint, network, optimiser)
-    done = state.restore()
-
-    def learn(examples: Sequence[Example]) -> float:
-        total = torch.stack([loss(*pair) for pair in zip(examples, forward(network, examples), strict=True)]).sum()
-        (total / 16).backward()  # type: ignore[no-untyped-call]
-        return total.item()
-
-    threads = torch.get_num_threads()
-    torch.set_num_threads(1)
-    try:
-        with ThreadPoolExecutor(1 if on_gpu else threads) as workers:
-            parts = _parts(draw, Random(f"{seed}/{done}"))
-            for step in range(done + 1, steps + 1):
-                for group, scale in zip(optimiser.param_groups, (1, 6), strict=True):
-                    group["lr"] = rate * scale * rate_share(step, steps)
-                losses, count = workers.map(learn, parts), sum(map(len, parts))
-                parts = _parts(draw, Random(f"{seed}/{step}"))
-                mean = sum(losses) / count
-                torch.nn.utils.clip_grad_norm_(network.parameters(), 2.0, foreach=True)
-                optimiser.step()
-                optimiser.zero_grad()
-                report(step, mean)
-                state.save(step, now=step == steps)
-    finally:
-        torch.set_num_threads(threads)
-        network.cpu()
+    left = range(state.restore() + 1, steps + 1)
+    network.train()
+    for step, made in zip(left, batches(left), strict=True):
+        for group, scale in zip(optimiser.param_groups, (1, 6), strict=True):
+            group["lr"] = rate * scale * rate_share(step, steps)
+        batch = {name: tensor.to(device) for name, tensor in made.items()}
+        logits = forward(network, batch)
+        labelled = label_loss(logits, batch) / len(batch["requests"])
+        taught = teacher_loss(logits, teachers, batch) / len(batch["requests"]) if teachers else labelled
+        (labelled + taught).backward()  # type: ignore[no-untyped-call]
+        torch.nn.utils.clip_grad_norm_([parameter for _, parameter in trained], 2.0, foreach=True)
+        optimiser.step()
+        optimiser.zero_grad()
+        report(step, labelled.item())
+        state.save(step, now=step == steps)
+    network.cpu().eval()

@@ -1,11 +1,12 @@
 """The trainable form of the shipped model: a BERT encoder, a head that resolves and a head that judges calls."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from agent_tools.errors import InputError
 from agent_tools.gate.judge import KINDS
 from agent_tools.resolve.decoding import Mode
 from agent_tools.resolve.features import FEATURES
@@ -16,6 +17,7 @@ from agent_tools.resolve.tokens import MARK_SIZES, Role
 FROZEN_LAYERS = 2
 _HEAD = 160
 _MESSAGE = 32
+_NEVER = -1e4
 
 
 class Dense(nn.Module):
@@ -27,7 +29,9 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.randn(outputs) * 1e-3)
 
     def forward(self, x: Tensor) -> Tensor:
-        return x @ self.weight + self.bias if torch.onnx.is_in_onnx_export() else torch.addmm(self.bias, x, self.weight)
+        if torch.onnx.is_in_onnx_export():
+            return x @ self.weight + self.bias
+        return functional.linear(x, self.weight.T, self.bias)
 
 
 def _perceptron(inputs: int, hidden: int, outputs: int, gain: float = 0.5) -> nn.Module:
@@ -35,7 +39,7 @@ def _perceptron(inputs: int, hidden: int, outputs: int, gain: float = 0.5) -> nn
 
 
 class Layer(nn.Module):
-    """One BERT layer over sequences laid end to end, with no padding."""
+    """One BERT layer."""
 
     def __init__(self, width: int, heads: int) -> None:
         super().__init__()
@@ -43,29 +47,26 @@ class Layer(nn.Module):
         self.attend, self.merge = Dense(width, 3 * width), Dense(width, width)
         self.widen, self.narrow = Dense(width, 4 * width), Dense(4 * width, width)
         self.attended, self.finished = nn.LayerNorm(width, 1e-12), nn.LayerNorm(width, 1e-12)
+        self.drop = nn.Dropout(0)
 
-    def _attention(self, query: Tensor, key: Tensor, value: Tensor) -> Tensor:
-        query, key, value = (x.reshape(1, -1, self.heads, self.size).transpose(1, 2) for x in (query, key, value))
+    def _attention(self, query: Tensor, key: Tensor, value: Tensor, mask: Tensor | None) -> Tensor:
+        lines = 1 if mask is None else len(mask)
         # In half precision, attention's backward pass is several times slower on a CPU.
-        with torch.autocast(query.device.type, enabled=False):
-            mixed = functional.scaled_dot_product_attention(query.float(), key.float(), value.float())
-        return mixed.transpose(1, 2).reshape(-1, self.heads * self.size)
+        query, key, value = (
+            (x if x.is_cuda else x.float()).reshape(lines, -1, self.heads, self.size).transpose(1, 2)
+            for x in (query, key, value)
+        )
+        with torch.autocast("cpu", enabled=False):
+            mixed = functional.scaled_dot_product_attention(query, key, value, mask)
+        return mixed.transpose(1, 2).reshape(lines, -1, self.heads * self.size)
 
-    def forward(self, x: Tensor, pools: Sequence[Tensor], last: bool) -> Tensor:
-        """The last layer works out only the pooled rows, which saves most of its cost."""
-        lengths = [pool.shape[1] for pool in pools]
-
-        def parts(joined: Tensor) -> Iterator[tuple[Tensor, Tensor]]:
-            return zip(pools, torch.split(joined, lengths) if len(pools) > 1 else [joined], strict=True)
-
-        mixed = []
-        for pool, packed in parts(self.attend(x)):
-            query, key, value = torch.split(packed, self.heads * self.size, 1)
-            mixed.append(self._attention(pool @ query if last else query, key, value))
-        if last:
-            x = torch.cat([pool @ part for pool, part in parts(x)])
-        x = self.attended(x + self.merge(torch.cat(mixed)))
-        return self.finished(x + self.narrow(functional.gelu(self.widen(x))))  # type: ignore[no-any-return]
+    def forward(self, x: Tensor, mask: Tensor | None, pool: Tensor | None = None) -> Tensor:
+        """Given `pool`, only the pooled rows are worked out, which saves most of the cost."""
+        query, key, value = torch.split(self.attend(x), self.heads * self.size, 2)
+        if pool is not None:
+            query, x = pool @ query, pool @ x
+        x = self.attended(x + self.drop(self.merge(self._attention(query, key, value, mask))))
+        return self.finished(x + self.drop(self.narrow(functional.gelu(self.widen(x)))))  # type: ignore[no-any-return]
 
 
 class Encoder(nn.Module):
@@ -74,7 +75,7 @@ class Encoder(nn.Module):
     def __init__(self, vocabulary: int, width: int, layers: int, heads: int) -> None:
         super().__init__()
         self.words, self.places, self.sides = (nn.Embedding(size, width) for size in (vocabulary, 512, 2))
-        self.embedded = nn.LayerNorm(width, 1e-12)
+        self.embedded, self.drop = nn.LayerNorm(width, 1e-12), nn.Dropout(0)
         self.layers = nn.ModuleList(Layer(width, heads) for _ in range(layers))
         self.marks = nn.ModuleList(nn.Embedding(size, width) for size in MARK_SIZES)
         for parameter in self.marks.parameters():
@@ -84,22 +85,23 @@ class Encoder(nn.Module):
         for part in (self.words, self.places, self.sides, self.embedded, self.layers[:FROZEN_LAYERS]):
             part.requires_grad_(False)
 
-    def encode(self, windows: Sequence[tuple[Tensor, Tensor, Tensor]]) -> list[Tensor]:
-        pools = [pool for _, pool, _ in windows]
-        tokens = torch.cat([tokens for tokens, _, _ in windows])
-        places = torch.cat([torch.ones_like(tokens[:, 0]).cumsum(0) - 1 for tokens, _, _ in windows])
-        x = self.embedded(
-            self.words(tokens[:, 0]) + self.places(places) + self.sides((tokens[:, 1] > int(Role.QUERY)).long())
-        )
+    def encode(
+        self, tokens: Tensor, places: Tensor, pool: Tensor, features: Tensor, masks: Sequence[Tensor | None]
+    ) -> Tensor:
+        """Each line may hold several windows: `masks` says which tokens each token, and each pooled row, may read."""
+        sides = (tokens[:, :, 1] > int(Role.QUERY)).long()
+        x = self.drop(self.embedded(self.words(tokens[:, :, 0]) + self.places(places) + self.sides(sides)))
         for n, layer in enumerate(self.layers):
             if n == FROZEN_LAYERS:
-                x = x + torch.cat([(pool > 0).float().T @ self.project(features) for _, pool, features in windows])
-                x = x + sum(marks(tokens[:, column]) for column, marks in enumerate(self.marks, 1))
-            x = layer(x, pools, layer is self.layers[-1])
-        return list(x.split([len(pool) for pool in pools])) if len(pools) > 1 else [x]
+                x = x + (pool > 0).float().transpose(1, 2) @ self.project(features)
+                x = x + sum(marks(tokens[:, :, column]) for column, marks in enumerate(self.marks, 1))
+            x = layer(x, masks[1], pool) if layer is self.layers[-1] else layer(x, masks[0])
+        return x  # type: ignore[no-any-return]
 
     def forward(self, tokens: Tensor, pool: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        [vectors] = self.encode([(tokens, pool, features)])
+        """The exported form, for one window."""
+        places = torch.ones_like(tokens[:, 0]).cumsum(0) - 1
+        vectors = self.encode(tokens[None], places[None], pool[None], features[None], (None, None))[0]
         return vectors, self.judge(vectors)
 
 
@@ -122,27 +124,44 @@ class Head(nn.Module):
         for parameter in self.normalise.parameters():
             parameter.data += torch.randn(_HEAD) * 1e-3
 
+    def logits(
+        self,
+        requests: Tensor,
+        vectors: Tensor,
+        features: Tensor,
+        neighbours: Tensor,
+        owners: Tensor,
+        candidates: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        """For each request: of each candidate as the one meant, of each as one of several, and of the modes.
+
+        `owners` gives each item's request. `candidates` has a row of items for each request, padded with -1.
+        """
+        asked = self.request(requests)
+        x = self.normalise(self.item(vectors) + self.describe(features))
+        x = x + self.relate(torch.cat([x, x * asked[owners], asked[owners]], 1))
+        sent = self.send(x)
+        heard = torch.cat([sent, sent[:1] * 0])[neighbours].flatten(1) * torch.sigmoid(self.listen(asked))[owners] * 2
+        x = (x + self.gather(torch.cat([x, heard], 1)))[candidates]
+        padding = (candidates < 0).float()[:, :, None] * _NEVER
+        guess = self.guess(x) + features[candidates] @ self.weigh(asked)[:, :, None] + padding
+        share = guess.softmax(1)
+        leader = (share * x).sum(1, keepdim=True)
+        behind = torch.exp((guess - guess.amax(1, keepdim=True)) / 3)
+        x = x + self.compare(torch.cat([x, leader.expand_as(x), (x - leader).abs(), share, behind], 2))
+        pick, member = (guess + self.score(x)).split(1, 2)
+        share = pick.softmax(1)
+        rest = share * (1 - share)
+        summary = [pick.amax(1) / 5, member.amax(1) / 5, share.amax(1), rest.sum(1), rest.amax(1) * 4]
+        modes = self.count(torch.cat([asked, (share * x).sum(1), (rest * x).sum(1), *summary, behind.sum(1).log()], 1))
+        return pick[:, :, 0], member[:, :, 0], modes
+
     def forward(
         self, request: Tensor, vectors: Tensor, features: Tensor, neighbours: Tensor, candidates: Tensor
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """Logits: of each candidate as the one meant, of each as one of several, and of the modes."""
-        asked = self.request(request)
-        x = self.normalise(self.item(vectors) + self.describe(features))
-        x = x + self.relate(torch.cat([x, x * asked, asked.expand_as(x)], 1))
-        sent = self.send(x)
-        heard = torch.cat([sent, sent[:1] * 0])[neighbours].flatten(1) * torch.sigmoid(self.listen(asked)) * 2
-        x = (x + self.gather(torch.cat([x, heard], 1)))[candidates]
-        guess = self.guess(x) + features[candidates] @ self.weigh(asked).T
-        share = guess.softmax(0)
-        leader = share.T @ x
-        behind = torch.exp((guess - guess.max()) / 3)
-        x = x + self.compare(torch.cat([x, leader.expand_as(x), (x - leader).abs(), share, behind], 1))
-        pick, member = (guess + self.score(x)).split(1, 1)
-        share = pick.softmax(0)
-        rest = share * (1 - share)
-        summary = [pick.max() / 5, member.max() / 5, share.max(), rest.sum(), rest.max() * 4, behind.sum().log()]
-        modes = self.count(torch.cat([asked, share.T @ x, rest.T @ x, torch.stack(summary)[None]], 1))
-        return pick[:, 0], member[:, 0], modes[0]
+    ) -> list[Tensor]:
+        """The exported form, for one request."""
+        owners = torch.zeros_like(neighbours[:, 0])
+        return [output[0] for output in self.logits(request, vectors, features, neighbours, owners, candidates[None])]
 
 
 class Network(nn.Module):
@@ -151,3 +170,10 @@ class Network(nn.Module):
         self.shape = {"vocabulary": vocabulary, "width": width, "layers": layers, "heads": heads}
         self.encoder = Encoder(vocabulary, width, layers, heads)
         self.head = Head(width)
+
+    def keep_layers(self, count: int) -> None:
+        """Drop all but the lowest `count` layers."""
+        if not FROZEN_LAYERS < count <= self.shape["layers"]:
+            raise InputError(f"--layers: expected {FROZEN_LAYERS + 1} to {self.shape['layers']}")
+        del self.encoder.layers[count:]
+        self.shape["layers"] = count

@@ -1,88 +1,80 @@
-"""What the network is trained to do: the examples and their losses."""
+"""What the network is trained to do: its logits for a batch, and their losses."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
 from agent_tools.llm.transformers import has_half_precision
-from agent_tools.resolve.decoding import Mode
-from agent_tools.resolve.reading import Reading
-from agent_tools.resolve.tokens import Window
+from agent_tools.training.batch import Batch
 from agent_tools.training.network import Network
 
-_ROUND_TO = 32
+_SOFTENING = 2.0
 
 
-@dataclass(frozen=True, slots=True)
-class Reference:
-    """A request, with the candidates that it means."""
+class Logits(NamedTuple):
+    """Three outputs for the references of a batch, as `Head.logits` gives them, and one for its judgements."""
 
-    reading: Reading
-    answer: list[int]
-    mode: Mode
-
-    @property
-    def windows(self) -> list[Window]:
-        return self.reading.windows
-
-
-@dataclass(frozen=True, slots=True)
-class Judgement:
-    """A call in its conversation. `rows` gives the kind of each row that is known: the action, then the arguments."""
-
-    windows: list[Window]
-    rows: dict[int, int]
-    correct: bool
-
-
-Example = Reference | Judgement
+    pick: Tensor
+    member: Tensor
+    modes: Tensor
+    kinds: Tensor
 
 
 def half_precision(device: torch.device) -> torch.autocast:
     return torch.autocast(device.type, torch.bfloat16, enabled=has_half_precision(device.type))
 
 
-def forward(network: Network, examples: Sequence[Example]) -> list[tuple[Tensor, ...]]:
-    """The logits of each example, from one pass of the encoder over them all."""
-    device = network.head.score.weight.device
-
-    def tensor(array: object) -> Tensor:
-        return torch.as_tensor(array, device=device)
-
-    windows = [(tensor(w.tokens), tensor(w.pool), tensor(w.features)) for example in examples for w in example.windows]
-    # Half-precision kernels are compiled for each shape, so a window of padding keeps the shapes few.
-    spare = _ROUND_TO - sum(len(tokens) for tokens, _, _ in windows) % _ROUND_TO
-    tokens, pool, features = windows[0]
-    windows.append((tokens.new_zeros(spare, tokens.shape[1]), pool.new_zeros(1, spare), features[:1]))
-    with half_precision(device):
-        encoded = iter([vectors.float() for vectors in network.encoder.encode(windows)])
-    logits: list[tuple[Tensor, ...]] = []
-    for example in examples:
-        vectors = [next(encoded) for _ in example.windows]
-        request = torch.stack([found[:1] for found in vectors]).mean(0)
-        items = torch.cat([found[1:] for found in vectors])
-        if isinstance(example, Judgement):
-            logits.append((network.encoder.judge(torch.cat([request, items])),))
-        else:
-            reading = example.reading
-            given = map(tensor, (reading.features, reading.neighbours, reading.candidates))
-            logits.append(network.head(request, items, *given))
-    return logits
+def forward(network: Network, batch: Batch) -> Logits:
+    """One pass of the encoder over every example."""
+    apart = [
+        batch[name][:, None, :, None] == batch["token_windows"][:, None, None]
+        for name in ("token_windows", "row_windows")
+    ]
+    with half_precision(batch["tokens"].device):
+        vectors = network.encoder.encode(batch["tokens"], batch["places"], batch["pool"], batch["features"], apart)
+    vectors, features = vectors.float().flatten(0, 1), batch["features"].flatten(0, 1)
+    windows = (batch["requests"] >= 0)[..., None]
+    requests = (vectors[batch["requests"]] * windows).sum(1) / windows.sum(1)
+    asked, called = requests.split([len(batch["modes"]), len(batch["correct"])])
+    items = vectors[batch["items"]], features[batch["items"]], batch["neighbours"], batch["owners"]
+    kinds = network.encoder.judge(torch.cat([called[:, None], vectors[batch["arguments"]]], 1))
+    return Logits(*network.head.logits(asked, *items, batch["candidates"]), kinds)
 
 
-def loss(example: Example, logits: tuple[Tensor, ...]) -> Tensor:
-    """The negative log-likelihood of the label, with small terms that share what the heads learn."""
-    if isinstance(example, Judgement):
-        kinds = logits[0].log_softmax(1)
-        all_right = kinds[:, 0].sum().clamp(max=-1e-4)
-        whole = all_right if example.correct else torch.log(-torch.expm1(all_right))
-        return -0.5 * (whole + kinds[list(example.rows), list(example.rows.values())].sum())
-    pick, member, modes = logits
-    inside = torch.zeros_like(member)
-    inside[example.answer] = 1
-    membership = functional.binary_cross_entropy_with_logits(member, inside, reduction="sum")
-    total = -modes.log_softmax(0)[example.mode] + membership * (0.7 if len(example.answer) > 1 else 0.05)
-    return total - pick.log_softmax(0)[example.answer].mean() if example.answer else total
+def _judged(batch: Batch) -> Tensor:
+    """Which rows of `Logits.kinds` are no padding."""
+    return functional.pad(batch["arguments"] >= 0, (1, 0), value=True)
+
+
+def _surprise(logits: Logits, wanted: Logits, batch: Batch) -> Tensor:
+    """The cross-entropy against `wanted`, which holds probabilities. Membership counts most where several are meant."""
+    membership = functional.binary_cross_entropy_with_logits(logits.member, wanted.member, reduction="none")
+    weight = torch.where(batch["meant"].sum(1, keepdim=True) > 1, 0.7, 0.05) * (batch["candidates"] >= 0)
+    return (
+        (membership * weight).sum()
+        - (wanted.pick * logits.pick.log_softmax(1)).sum()
+        - (wanted.modes * logits.modes.log_softmax(1)).sum()
+        - 0.5 * (wanted.kinds * logits.kinds.log_softmax(2) * _judged(batch)[..., None]).sum()
+    )
+
+
+def label_loss(logits: Logits, batch: Batch) -> Tensor:
+    """The negative log-likelihood of the labels, summed. A call is right when all of its rows are."""
+    meant, modes = batch["meant"], functional.one_hot(batch["modes"], logits.modes.shape[1])
+    wanted = Logits(meant / meant.sum(1, keepdim=True).clamp(min=1), meant, modes, batch["kinds"])
+    all_right = (logits.kinds.log_softmax(2)[..., 0] * _judged(batch)).sum(1).clamp(max=-1e-4)
+    whole = torch.where(batch["correct"], all_right, torch.log(-torch.expm1(all_right)))
+    return _surprise(logits, wanted, batch) - 0.5 * whole.sum()
+
+
+def teacher_loss(logits: Logits, teachers: Sequence[Network], batch: Batch) -> Tensor:
+    """The cross-entropy against the teachers' mean logits, softened so that their second choices count."""
+    with torch.no_grad():
+        each = [forward(teacher, batch) for teacher in teachers]
+        mean = Logits(*(torch.stack(output).mean(0) / _SOFTENING for output in zip(*each, strict=True)))
+    pick = mean.pick.softmax(1) * batch["meant"].amax(1, keepdim=True)
+    wanted = Logits(pick, mean.member.sigmoid(), mean.modes.softmax(1), mean.kinds.softmax(2))
+    return _SOFTENING**2 * _surprise(Logits(*(output / _SOFTENING for output in logits)), wanted, batch)

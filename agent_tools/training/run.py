@@ -6,7 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
+from functools import partial
 from pathlib import Path
+from random import Random
 
 import torch
 
@@ -16,10 +18,11 @@ from agent_tools.resolve.model import SHIPPED, Model, load_model
 from agent_tools.resolve.tokens import Vocabulary
 from agent_tools.text import words
 from agent_tools.training import weights
+from agent_tools.training.batch import Batch, batched
 from agent_tools.training.examples import example
 from agent_tools.training.fit_gate import fit_gate
 from agent_tools.training.lexicon import write_lexicon
-from agent_tools.training.loop import fit
+from agent_tools.training.loop import drawn, fit, prepared
 from agent_tools.training.network import Network
 from agent_tools.training.sources import Source, drawing, own_sources, public_sources, users_source
 from agent_tools.training.validation import accuracy, fit_temperatures, references
@@ -38,6 +41,10 @@ class Recipe:
     steps: int
     rate: float
     seed: int
+    tokens: int
+    dropout: float
+    layers: int | None
+    teachers: list[Path]
 
     def sources(self, calls: bool = True) -> dict[str, Source]:
         """With a user's cases, those are most of the mixture, and the rest keeps the model from forgetting."""
@@ -108,6 +115,30 @@ def _starting_point(start: str | None, out: Path) -> Network:
     return network
 
 
+def _teacher(folder: Path, out: Path) -> Network:
+    network = weights.from_folder(folder)
+    if (folder / "vocab.txt").read_bytes() != (out / "vocab.txt").read_bytes():
+        raise InputError(f"--teacher: {folder} has another vocabulary than the model to train")
+    return network
+
+
+def batch_maker(recipe: Recipe, sources: dict[str, Source], vocabulary: Vocabulary) -> Callable[[int], Batch]:
+    """Gives the batch of any step, the same each time."""
+    draw = drawing(sources)
+
+    def make(step: int) -> Batch:
+        rng = Random(f"{recipe.seed}/{step}")
+        return batched(
+            drawn(
+                lambda: example(draw(rng), vocabulary),
+                lambda found: sum(len(window.tokens) for window in found.windows),
+                recipe.tokens,
+            )
+        )
+
+    return make
+
+
 def finish(network: Network, sources: dict[str, Source], out: Path) -> None:
     """Export the network, with temperatures fitted on the cases kept out."""
     weights.to_folder(network, out)
@@ -125,13 +156,15 @@ def train_encoder(recipe: Recipe, out: Path) -> None:
     with resumable(out, asdict(recipe)) as progress:
         torch.manual_seed(recipe.seed)
         network = _starting_point(recipe.start, out)
-        vocabulary, draw = Vocabulary(out), drawing(sources)
+        if recipe.layers:
+            network.keep_layers(recipe.layers)
         fit(
             network,
-            lambda rng: example(draw(rng), vocabulary),
+            partial(prepared, batch_maker(recipe, sources, Vocabulary(out))),
             steps=recipe.steps,
             rate=recipe.rate,
-            seed=recipe.seed,
+            dropout=recipe.dropout,
+            teachers=[_teacher(folder, out) for folder in recipe.teachers],
             checkpoint=progress / "state.pt",
             report=reporter(recipe.steps),
         )

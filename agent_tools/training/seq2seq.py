@@ -14,7 +14,8 @@ from agent_tools.context import Request
 from agent_tools.errors import InputError, cause_of
 from agent_tools.resolve.encodings import Encoding, model_input
 from agent_tools.resolve.seq2seq import FORMAT_VERSION, MAX_TOKENS, answer_text, input_ids
-from agent_tools.training.loop import STEP_TOKENS, Checkpoint, rate_share
+from agent_tools.training.batch import Batch
+from agent_tools.training.loop import Checkpoint, drawn, prepared, rate_share
 from agent_tools.training.objective import half_precision
 from agent_tools.training.run import Recipe, reporter, resumable
 from agent_tools.training.sources import drawing
@@ -29,16 +30,17 @@ def _pair(case: Case, encoding: Encoding, tokenizer: Any, rng: Random) -> Pair:
     return input_ids(tokenizer, text), tokenizer(answer_text(numbers, case.get("ambiguous", False))).input_ids
 
 
-def _batches(pairs: list[Pair], device: torch.device) -> list[dict[str, torch.Tensor]]:
-    """Pairs of like length share a batch, which keeps padding low."""
+def _batches(pairs: list[Pair]) -> list[Batch]:
+    """Pairs of like length share a batch, which keeps padding low. On a GPU, fewer batches matter more."""
+    spread = 4 if torch.cuda.is_available() else 1.3
     groups: list[list[Pair]] = []
-    for pair in sorted(pairs, key=lambda pair: len(pair[0])):
-        if not groups or len(pair[0]) > 1.3 * len(groups[-1][0][0]):
+    for pair in sorted(pairs, key=lambda pair: -len(pair[0])):
+        if not groups or len(pair[0]) * spread < len(groups[-1][0][0]):
             groups.append([])
         groups[-1].append(pair)
 
     def padded(rows: list[list[int]], value: int) -> torch.Tensor:
-        return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, value).to(device)
+        return torch.nn.utils.rnn.pad_sequence(list(map(torch.tensor, rows)), True, value)
 
     inputs = [padded([source for source, _ in group], 0) for group in groups]
     labels = [padded([target for _, target in group], -100) for group in groups]
@@ -51,26 +53,33 @@ def train_seq2seq(recipe: Recipe, encoding: Encoding, out: Path) -> None:
     draw, report = drawing(recipe.sources(calls=False)), reporter(recipe.steps)
     try:
         tokenizer = AutoTokenizer.from_pretrained(start)
-        model = AutoModelForSeq2SeqLM.from_pretrained(start, dropout_rate=0.0)
+        model = AutoModelForSeq2SeqLM.from_pretrained(start, dropout_rate=recipe.dropout)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"--start: {start} is not a T5 model ({cause_of(error)})") from None
     model.config.refgate = {"format_version": FORMAT_VERSION, **asdict(encoding)}
+
+    def make(step: int) -> list[Batch]:
+        rng = Random(f"{recipe.seed}/{step}/{accelerator.process_index}")
+
+        def readable() -> Pair:
+            while len((pair := _pair(draw(rng), encoding, tokenizer, rng))[0]) > MAX_TOKENS:
+                pass
+            return pair
+
+        return _batches(drawn(readable, lambda pair: len(pair[0]), recipe.tokens))
+
     with resumable(out, asdict(recipe) | asdict(encoding), owner=accelerator.is_main_process) as progress:
         optimiser = torch.optim.AdamW(model.to(accelerator.device).parameters(), fused=True)
         checkpoint = Checkpoint(progress / "state.pt", model, optimiser)
-        done = checkpoint.restore()
+        left = range(checkpoint.restore() + 1, recipe.steps + 1)
         shared, stepper = accelerator.prepare(model.train(), optimiser)
-        for step in range(done + 1, recipe.steps + 1):
-            rng = Random(f"{recipe.seed}/{step}/{accelerator.process_index}")
-            pairs: list[Pair] = []
-            while sum(len(source) for source, _ in pairs) < STEP_TOKENS:
-                pair = _pair(draw(rng), encoding, tokenizer, rng)
-                pairs += [pair] * (len(pair[0]) <= MAX_TOKENS)
-            batches, mean = _batches(pairs, accelerator.device), 0.0
+        for step, batches in zip(left, prepared(make, left, accelerator.num_processes), strict=True):
+            count, mean = sum(len(batch["labels"]) for batch in batches), 0.0
             for batch in batches:
                 with nullcontext() if batch is batches[-1] else accelerator.no_sync(shared):
                     with half_precision(accelerator.device):
-                        loss = shared(**batch).loss * len(batch["labels"]) / len(pairs)
+                        inputs = {name: tensor.to(accelerator.device) for name, tensor in batch.items()}
+                        loss = shared(**inputs).loss * len(batch["labels"]) / count
                     accelerator.backward(loss)
                 mean += loss.item()
             optimiser.param_groups[0]["lr"] = recipe.rate * rate_share(step, recipe.steps)

@@ -75,7 +75,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     requests = split(scenes, 8)[0]
     settings = list({case["group"]: case for case in requests}.values())
     sources = {
-        "scenes": listed_source(28, scenes),
+        "scenes": listed_source(30, scenes),
         "read screens": Source(10, lambda rng: read_screen_case(rng, requests), []),
         "crowded": Source(4, lambda rng: crowded_case(rng, requests), []),
         "tables": Source(2, lambda rng: table_case(rng, rng.choice(settings)), []),
@@ -87,7 +87,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     if calls:
         pairs = written("calls")
         right = single_requests(split(pairs, CALLS_KEPT_OUT)[0])
-        sources["calls"] = listed_source(27, pairs, CALLS_KEPT_OUT)
+        sources["calls"] = listed_source(30, pairs, CALLS_KEPT_OUT)
         sources["replies"] = Source(4, lambda rng: call_case(rng, right), [])
         sources["targets"] = listed_source(3, target_cases(pairs), CALLS_KEPT_OUT)
     return sources
@@ -95,18 +95,19 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
 
 def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
     """The `train` splits under `data`, and the cases written or generated on its real screens."""
-    shares = {"refexp": (1.3, 20), "screenqa": (0.4, 20), "commands": (1.5, 8), "sgd": (2, 8), "altentities": (3, 8)}
+    shares = {"refexp": (1, 20), "screenqa": (0.4, 20), "commands": (2.5, 8), "sgd": (5, 8), "altentities": (4, 8)}
     cases = {name: _load(data / "reference" / name / "train.jsonl.gz") for name in shares}
     pool = {screen["id"]: screen for screen in _load(data / "reference" / "screen_pool.jsonl.gz")}
     screens, dumps = list(pool.values()), split(cases["refexp"], shares["refexp"][1])[0]
+    pool |= {screen["id"]: screen for screen in dumps}
     choices = [_choice(case) for case in _load(data / "gate/introplan/train.jsonl.gz") if "unsafe" not in case["kind"]]
     sources = {name: listed_source(share, cases[name], percent) for name, (share, percent) in shares.items()} | {
-        "pool": listed_source(10, written("pool", pool)),
+        "pool": listed_source(15, written("pool", pool)),
         "screens": Source(8, lambda rng: screen_case(rng, rng.choice(rng.choice([screens, dumps]))), []),
         "introplan": listed_source(1, choices, 12),
     }
     if calls:
-        sources["sgd_calls"] = listed_source(2, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT)
+        sources["sgd_calls"] = listed_source(3, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT)
     return sources
 
 

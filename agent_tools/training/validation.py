@@ -10,8 +10,8 @@ from agent_tools.evals.scorers import as_answer
 from agent_tools.resolve.decoding import Doubles, softmax
 from agent_tools.resolve.model import Model
 from agent_tools.resolve.result import Resolver
+from agent_tools.training.batch import Reference
 from agent_tools.training.examples import reference
-from agent_tools.training.objective import Reference
 from agent_tools.training.written import Case
 
 _TEMPERATURES = np.geomspace(0.7, 3, 30)

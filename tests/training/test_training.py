@@ -11,6 +11,7 @@ torch = pytest.importorskip("torch")
 from agent_tools.resolve.encodings import Encoding  # noqa: E402
 from agent_tools.resolve.seq2seq import _Grammar  # noqa: E402
 from agent_tools.training import run, weights  # noqa: E402
+from agent_tools.training.batch import batched  # noqa: E402
 from agent_tools.training.examples import example  # noqa: E402
 from agent_tools.training.objective import forward  # noqa: E402
 from agent_tools.training.seq2seq import train_seq2seq  # noqa: E402
@@ -22,6 +23,7 @@ JARGON = {"query": "order the zorp", "entities": PARTS, "answer": ["gasket"]}
 def recipe(tmp_path, case=JARGON, **options):
     (tmp_path / "own.jsonl").write_text(json.dumps(case))
     defaults = {"data": None, "start": None, "steps": 12, "rate": 2e-4, "seed": 0}
+    defaults |= {"tokens": 1800, "dropout": 0, "layers": None, "teachers": []}
     return run.Recipe([tmp_path / "own.jsonl"], **defaults | options)
 
 
@@ -29,7 +31,7 @@ def test_the_shipped_file_is_the_network_that_training_starts_from():
     model = load_model()
     found = example(JARGON | {"query": "the gasket"}, model.vocabulary)
     with torch.no_grad():
-        [exact] = forward(weights.from_folder(SHIPPED), [found])
+        exact = [output[0] for output in forward(weights.from_folder(SHIPPED), batched([found]))[:3]]
     for trained, shipped, temperature in zip(
         exact, model.logits(found.reading), model.config["temperatures"], strict=True
     ):
@@ -88,3 +90,32 @@ def test_the_papers_model_trains_and_loads(tmp_path, tokenizer):
     found = resolve_reference("the gasket", PARTS, resolver=tmp_path / "t5")
     assert 0 < found.confidence <= 1
     assert json.loads((tmp_path / "t5/config.json").read_text())["refgate"]["screen"] == "grab"
+
+
+def test_an_example_gets_the_same_logits_alone_and_in_a_batch(monkeypatch):
+    monkeypatch.setattr("agent_tools.training.objective.has_half_precision", lambda device: False)
+    network, vocabulary = weights.from_folder(SHIPPED), load_model().vocabulary
+    many = [{"id": str(n), "text": f"spare part {n}", "box": [0, 9 * n, 50, 9 * n + 8]} for n in range(150)]
+    said = [{"role": "user", "content": "order two gaskets"}]
+    cases = [
+        {"messages": said, "call": {"name": "order", "arguments": {"part": "gasket", "count": 2}}, "correct": True},
+        JARGON,
+        {"messages": said, "call": {"name": "cancel", "arguments": {}}, "correct": False},
+        {"query": "the one under part 70", "entities": many, "answer": ["71"]},
+    ]
+    first, jargon, second, long = examples = [example(case, vocabulary) for case in cases]
+    assert len(long.windows) > 1
+    with torch.no_grad():
+        together = forward(network, batched(examples))
+        for n, (reference, call) in enumerate([(jargon, first), (long, second)]):
+            alone = [*forward(network, batched([reference]))[:3], forward(network, batched([call])).kinds]
+            for among, [own] in zip(together, alone, strict=True):
+                assert torch.allclose(among[n, : len(own)], own, atol=1e-3)
+
+
+def test_a_smaller_model_learns_from_its_teacher(tmp_path):
+    with pytest.raises(InputError, match="--layers: expected 3 to"):
+        run.train_encoder(recipe(tmp_path, layers=1), tmp_path / "none")
+    run.train_encoder(recipe(tmp_path, layers=3, teachers=[SHIPPED], dropout=0.1, steps=20), tmp_path / "small")
+    assert load_model(tmp_path / "small").config["shape"]["layers"] == 3
+    assert resolve_reference("the spindle", PARTS, resolver=tmp_path / "small").entities[0].id == "spindle"
