@@ -11,6 +11,7 @@ from typing import Any, Literal
 from agent_tools.context import Box, Call
 from agent_tools.errors import InputError, MissingExtraError, cause_of, needs_extra
 from agent_tools.gate.posterior import EPSILON, Assessment
+from agent_tools.screen.boxes import overlap
 from agent_tools.screen.pictures import open_image
 from agent_tools.text import listed, one_line, spaced, stems
 
@@ -72,13 +73,6 @@ class OwlDetector:
             Detection(score, (x - width / 2, y - height / 2, x + width / 2, y + height / 2))
             for score, (x, y, width, height) in zip(scores.tolist(), found.pred_boxes[0][best].tolist(), strict=True)
         ]
-
-
-def overlap(one: Box, other: Box) -> float:
-    """Intersection over union."""
-    shared = math.prod(max(0.0, min(one[n + 2], other[n + 2]) - max(one[n], other[n])) for n in (0, 1))
-    union = sum((box[2] - box[0]) * (box[3] - box[1]) for box in (one, other)) - shared
-    return shared / union if union > 0 else 0.0
 
 
 @dataclass(frozen=True, slots=True)

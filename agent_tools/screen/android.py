@@ -2,8 +2,9 @@
 
 import re
 
+from agent_tools.screen.boxes import area
 from agent_tools.screen.markup import Element, parse_xml
-from agent_tools.screen.nodes import TOGGLES, Node, has_area, read_box, states_of
+from agent_tools.screen.nodes import TOGGLES, Node, read_box, states_of
 from agent_tools.screen.passwords import names_secret, without
 
 _ADB_NOTICE = re.compile(r"UI hier\w+ dumped to: [^\n<>]*(?=\s*\Z|\s*<\?xml)")
@@ -42,7 +43,7 @@ def _node(element: Element) -> Node:
     if "bounds" not in element.attributes:
         return Node(children=children)
     box = read_box(re.findall(r"[^][,\s]+", element.get("bounds")), element.line)
-    if not (has_area(box) and element.flag("displayed", True) and element.flag("visible-to-user", True)):
+    if not (area(box) and element.flag("displayed", True) and element.flag("visible-to-user", True)):
         return Node(children=children)
     role, resource_id = _role(element), element.get("resource-id")
     text, description, value = element.get("text"), element.get("content-desc"), ""

@@ -7,8 +7,9 @@ from itertools import islice
 
 import yaml
 
+from agent_tools.screen.boxes import area
 from agent_tools.screen.limits import MAX_NODES, DumpError, check_depth, check_limit
-from agent_tools.screen.nodes import FIELDS, TOGGLES, Node, has_area, read_box
+from agent_tools.screen.nodes import FIELDS, TOGGLES, Node, read_box
 from agent_tools.screen.web import ROLES, name_without, web_node
 
 _KEY = re.compile(r'(?P<role>[a-z][\w-]*)(?: +(?P<name>"(?:[^"\\]|\\.)*+"))?(?P<marks>(?: +\[[^][]*\])*+) *')
@@ -115,7 +116,7 @@ def _node(item: _Item, origin: tuple[float, float]) -> tuple[Node, list[str]]:
     if role == "textbox":
         # A snapshot shows a password in the clear, and nothing in it tells that field from any other text box.
         typed, value = [value], ""
-    if box and not has_area(box) and role != "option":
+    if box and not area(box) and role != "option":
         return Node(children=[child for child in children if child.box or child.children]), typed
     handle = {"ref": marks.get("ref", ""), "url": facts.get("/url", "")}
     clickable = marks.get("cursor") == "pointer"

@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from agent_tools.screen.nodes import TEXTS, Node, around
+from agent_tools.screen.boxes import around
+from agent_tools.screen.nodes import TEXTS, Node
 from agent_tools.values import detect
 
 _TYPES = {

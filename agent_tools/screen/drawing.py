@@ -4,7 +4,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from agent_tools.errors import InputError, needs_extra
-from agent_tools.screen.nodes import around
+from agent_tools.screen.boxes import around
 from agent_tools.screen.pictures import open_image
 from agent_tools.screen.result import Screen
 from agent_tools.text import one_line

@@ -59,12 +59,3 @@ def read_box(numbers: Iterable[str], line: int | None, *, sized: bool = False) -
     if not math.isfinite(sum(box)):
         raise DumpError("a box needs four finite numbers", line)
     return box
-
-
-def has_area(box: Box) -> bool:
-    return box[2] > box[0] and box[3] > box[1]
-
-
-def around(boxes: Iterable[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)

@@ -7,9 +7,10 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from agent_tools.context import Box
+from agent_tools.screen.boxes import area, around
 from agent_tools.screen.limits import MAX_NODES, DumpError, check_limit
 from agent_tools.screen.markup import Element, parse_xml
-from agent_tools.screen.nodes import Node, around, has_area, read_box
+from agent_tools.screen.nodes import Node, read_box
 
 _PLACE = ("page_num", "block_num", "par_num", "line_num")
 _BOX = ("left", "top", "width", "height")
@@ -93,7 +94,7 @@ def _page(pages: list[list[list[_Line]]]) -> Node:
 
 def _runs(line: _Line) -> list[_Line]:
     """A line, split where the gap is too wide for a space."""
-    words = [word for word in line if word.text and has_area(word.box)]
+    words = [word for word in line if word.text and area(word.box)]
     height = max((word.box[3] - word.box[1] for word in words), default=0)
     runs: list[_Line] = []
     for word in words:

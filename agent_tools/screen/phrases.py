@@ -3,7 +3,8 @@
 from dataclasses import replace
 from itertools import pairwise
 
-from agent_tools.screen.nodes import CONTROLS, FIELDS, IMAGES, STRUCTURE, TEXTS, TOGGLES, Node, around
+from agent_tools.screen.boxes import around
+from agent_tools.screen.nodes import CONTROLS, FIELDS, IMAGES, STRUCTURE, TEXTS, TOGGLES, Node
 
 
 def visible(root: Node) -> list[Node]:

@@ -1,7 +1,8 @@
 """An iOS page source, from XCUITest through Appium or WebDriverAgent."""
 
+from agent_tools.screen.boxes import area
 from agent_tools.screen.markup import Element, parse_xml
-from agent_tools.screen.nodes import FIELDS, TOGGLES, Node, has_area, read_box, states_of
+from agent_tools.screen.nodes import FIELDS, TOGGLES, Node, read_box, states_of
 from agent_tools.screen.passwords import names_secret
 
 _ROLES = {
@@ -36,7 +37,7 @@ def _node(element: Element) -> Node:
     if kind in ("AppiumAUT", "Application", "Window") or not element.flag("visible", True):
         return Node(children=children)
     box = read_box(map(element.get, ("x", "y", "width", "height")), element.line, sized=True)
-    if not has_area(box):
+    if not area(box):
         return Node(children=children)
     role = _ROLES.get(kind, "group")
     name, label, value, hint = map(element.get, ("name", "label", "value", "placeholderValue"))

@@ -7,10 +7,11 @@ text, and its answer was added to them separately.
 import re
 from collections.abc import Iterator
 
-from agent_tools.evals.datasets.boxes import HEIGHT, WIDTH, is_visible, overlap, share_inside
+from agent_tools.evals.datasets.boxes import HEIGHT, WIDTH, is_visible, share_inside
 from agent_tools.evals.datasets.records import Record, Rows, entity, reference_case, tidy
 from agent_tools.evals.datasets.tfrecord import Example, read_examples
 from agent_tools.evals.datasets.upstreams import UIBERT, Clones
+from agent_tools.screen.boxes import overlap
 
 _FILES = {"train": "ref_exp/dev.tfrecord", "test": "ref_exp/test.tfrecord"}
 _SYSTEM_BARS = ("navigationBarBackground", "statusBarBackground")
@@ -51,7 +52,7 @@ def _leaves(example: Example) -> list[Record]:
 def _leaf_at(marked: list[int], boxes: list[list[int]]) -> int | None:
     """The leaf that the rater marked, unless none fits or another lies on top of it."""
     (fit, best), (_, second), *_ = sorted(((overlap(marked, box), n) for n, box in enumerate(boxes)), reverse=True)
-    fits = fit >= 0.5 or (fit >= 0.15 and share_inside(marked, boxes[best]) > 0.85)
+    fits = fit > 0.5 or (fit > 0.15 and share_inside(marked, boxes[best]) > 0.85)
     return best if fits and overlap(boxes[best], boxes[second]) <= 0.8 else None
 
 

@@ -5,9 +5,10 @@ import io
 import re
 
 from agent_tools.evals.datasets import refexp
-from agent_tools.evals.datasets.boxes import HEIGHT, WIDTH, overlap
+from agent_tools.evals.datasets.boxes import HEIGHT, WIDTH
 from agent_tools.evals.datasets.records import Record, Rows, entity, reference_case, tidy
 from agent_tools.evals.datasets.upstreams import SCREEN_ANNOTATION, SCREEN_QA, Clones
+from agent_tools.screen.boxes import overlap
 
 Screens = dict[int, list[Record]]
 

@@ -7,7 +7,8 @@ from agent_tools.errors import MissingExtraError
 from agent_tools.gate.planner import Planner
 from agent_tools.gate.planning import Choice
 from agent_tools.gate.posterior import EPSILON, Assessment, candidate
-from agent_tools.gate.vision import Detection, OwlDetector, Sight, objects_of, overlap, read_image
+from agent_tools.gate.vision import Detection, OwlDetector, Sight, objects_of, read_image
+from agent_tools.screen.boxes import overlap
 
 PICTURE = pytest.importorskip("PIL.Image").new("RGB", (8, 8))
 SEEN = {
