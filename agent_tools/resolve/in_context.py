@@ -11,8 +11,10 @@ from agent_tools.llm.prompts import conversation, fenced, section
 from agent_tools.resolve.decoding import Decoded, Mode, decode
 from agent_tools.resolve.result import Resolution
 from agent_tools.resolve.serialise import arranged, entity_text, plain, screen_parse
+from agent_tools.text import words
 
 _REPLY = re.compile(r"(any(?: of)? )?\d{1,6}(?:(?:,| ?,? (?:and|or)|) ?(?<!\d)\d{1,6})*")
+_COPIED = re.compile(r"(?:\{\{)?([1-9]\d{0,5})\. (?!.*\b\d+\. )(.*?)(?:\}\})?")
 _MODES = tuple("ABCDE")
 _FLOOR = 1e-6
 
@@ -45,16 +47,21 @@ class InContextResolver:
             "resolve_context", surroundings=shown + conversation(request.history), request=fenced(request.query)
         )
         image, inquiry = self.llm.picture(request.image), Inquiry(self.llm)
+        texts = {entity.id: entity_text(entity) for entity in request.entities}
         try:
-            found = (_written if self.llm.writes else _chosen)(inquiry, context, image, len(ids))
+            if self.llm.writes:
+                found = _written(inquiry, context, image, [texts[id_] for id_ in ids])
+            else:
+                found = _chosen(inquiry, context, image, len(ids))
         except LLMError as error:
             reason = f"The language model could not resolve the request: {error}."
             return Resolution.of(request, (), {}, reason=reason, usage=inquiry.usage)
         return Resolution.decoded(request, ids, found, usage=inquiry.usage)
 
 
-def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> Decoded:
-    """The paper's way: the model writes the numbers."""
+def _written(inquiry: Inquiry, context: str, image: str | None, texts: list[str]) -> Decoded:
+    """The paper's way: the model writes the numbers of the entities, whose lines are `texts`."""
+    count = len(texts)
     question = Question(context, inquiry.llm.prompts("resolve"), (), image, max_tokens=16 + 6 * min(count, 500))
     [answer] = inquiry.ask([question])
     if answer.error:
@@ -63,8 +70,9 @@ def _written(inquiry: Inquiry, context: str, image: str | None, count: int) -> D
     text = line.lower().strip(" .*`\"'")
     # A model may name the numbers as entities, or go on to copy an entity's line or tag.
     text = re.sub(r"\bentit(?:y|ies) | \([a-z ,]+\)$", "", text)
-    if not re.search(r"^\W*\d+\. ", more, re.MULTILINE):
-        text = re.sub(r"^(?:\{\{)?(\d+)\. (?!.*\b\d+\. ).*", r"\1", text)
+    if (copied := _COPIED.fullmatch(text)) and not re.search(r"^\W*\d+\. ", more, re.MULTILINE):
+        named = " ".join(texts[int(copied[1]) - 1 :][:1])
+        text = copied[1] if set(words(copied[2])[:3]) <= set(words(named)) else text
     numbers = sorted({int(number) for number in re.findall(r"\d+", text)}) if _REPLY.fullmatch(text) else []
     if not numbers or numbers[-1] > count or (len(numbers) > 1 and not numbers[0]):
         raise LLMError(f"{NONSENSE}: it does not name entities by number")

@@ -26,7 +26,21 @@ def test_each_form_of_answer(server, reply, ids, ambiguous, any_of):
     assert (found.confidence, found.reason, bool(found.question)) == (0.8, None, ambiguous)
 
 
-@pytest.mark.parametrize("reply", ["4", "0, 1", "not 2", "555-0101", "-1", "1.5", "1. Sales\n2. Fax", "1" * 5000])
+@pytest.mark.parametrize(
+    "reply",
+    [
+        "4",
+        "0, 1",
+        "not 2",
+        "555-0101",
+        "-1",
+        "1.5",
+        "1. Sales\n2. Fax",
+        "1. First, read the list",
+        "9. Fax",
+        "1" * 5000,
+    ],
+)
 def test_any_other_reply_is_a_failure(server, reply):
     found = resolved(server, reply)
     assert (found.entities, "not an answer" in found.reason) == ([], True)
