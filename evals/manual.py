@@ -2,7 +2,6 @@
 
 import re
 import sys
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -15,9 +14,9 @@ from agent_tools.evals.baselines import feature_scorer, reranker_scorer
 from agent_tools.evals.bench import bench_tables, run_bench
 from agent_tools.evals.cases import read_cases
 from agent_tools.evals.llm_checks import cascade_curve, combination_table
-from agent_tools.evals.results import Result, save_text
+from agent_tools.evals.results import Result, load_result, save_text, sets_of
 from agent_tools.evals.run import evaluate
-from agent_tools.evals.scorers import Scorer, refgate_scorer
+from agent_tools.evals.scorers import refgate_scorer
 from agent_tools.evals.selection import Selection, find_sets
 from agent_tools.evals.tables import Table, by_policy, by_slice, figure, overview
 from agent_tools.resolve.api import load_resolver
@@ -50,24 +49,26 @@ def provenance(result: Result) -> str:
     return f"Measured with {f'weights `{weights}`, ' if weights else ''}{versions}."
 
 
-def _realm_row(name: str, sets: dict[str, Result]) -> list[str]:
+def _realm_row(name: str, result: Result, columns: list[str]) -> list[str]:
+    sets, sample = sets_of(result), result["settings"]["sample"]
+    errors = sum(part["errors"] for part in sets.values())
     unseen = sets.get("assistant", {}).get("slices", {}).get("unseen_domain", {})
-    return [name, *(figure(result, "accuracy") for result in (*sets.values(), unseen))]
+    figures = [figure(part, "accuracy") for part in (*(sets.get(column, {}) for column in columns), unseen)]
+    return [name, *figures, f"up to {sample:,}" if sample else "all", f"{errors:,}"]
 
 
-def resolver_blocks(folder: Path, others: dict[str, Scorer], sample: int, cap: int | None) -> dict[str, str]:
-    """ReALM's table. The shipped model is run on every case or on `cap` a set, and the `others` on `sample`."""
+def resolver_blocks(folder: Path, stored: Path, baselines: bool, sample: int, cap: int | None) -> dict[str, str]:
+    """ReALM's table: the shipped model, each result in the folder `stored`, and the baselines."""
     result = evaluate(folder, selection=Selection(sample=cap), progress=True)
-    rows = [_realm_row("refgate", sets := result["sets"])]
-    for name, scorer in others.items():
-        sampled = evaluate(folder, scorer, Selection(sample=sample), progress=True)["sets"]
-        errors = sum(part["errors"] for part in sampled.values())
-        rows.append(_realm_row(name + (f" ({errors:,} cases not scored)" if errors else ""), sampled))
-    note = f"refgate is run on {f'a seeded sample of up to {cap:,} cases a set' if cap else 'every case'}."
-    note += f" The others are run on a seeded sample of up to {sample:,} cases a set." if others else ""
+    results = {"refgate": result} | {path.stem: load_result(path) for path in sorted(stored.glob("*.json"))}
+    if baselines:
+        scorers = {"features, in the manner of MARRS": feature_scorer(folder), "untrained reranker": reranker_scorer()}
+        results |= {name: evaluate(folder, s, Selection(sample=sample), progress=True) for name, s in scorers.items()}
+    sets = result["sets"]
+    rows = [_realm_row(name, found, list(sets)) for name, found in results.items()]
     return {
         "headline-references": Table("", list(sets), [[f"{s['accuracy']:.0%}" for s in sets.values()]]).markdown(),
-        "resolvers": Table("", ["resolver", *sets, "unseen domain"], rows).markdown() + f"\n\n{note}",
+        "resolvers": Table("", ["resolver", *sets, "unseen domain", "cases a set", "not scored"], rows).markdown(),
         "references": f"{overview(sets, 'reference').markdown()}\n\n{provenance(result)}",
         "slices": by_slice(sets, "reference").markdown(),
         "cascade": cascade_curve(read_cases(find_sets(folder)["assistant"], "query"), load_resolver()).markdown(),
@@ -129,29 +130,14 @@ def speed_blocks(folder: Path) -> dict[str, str]:
     return blocks
 
 
-def _others(folder: Path, also: Sequence[str], baselines: bool) -> dict[str, Scorer]:
-    others = {}
-    for entry in also:
-        name, _, source = entry.partition("=")
-        if not name or not source:
-            raise InputError(f"--also {entry}: expected NAME=FOLDER or NAME=llm:MODEL")
-        model = source.removeprefix("llm:")
-        others[name] = refgate_scorer(source) if model == source else refgate_scorer(llm=model)
-    if baselines:
-        others["features, in the manner of MARRS"] = feature_scorer(folder)
-        others["untrained reranker"] = reranker_scorer()
-    return others
-
-
 def regenerate(
     data: Annotated[Path, typer.Argument(help="The folder that holds reference/, gate/ and screens/.")],
     docs: Annotated[Path, typer.Option(help="The folder that holds evaluation.md.")] = Path("docs"),
     part: Annotated[
         list[str] | None, typer.Option(help="resolver, gate, combination, screens or speed. Default: all.")
     ] = None,
-    also: Annotated[list[str] | None, typer.Option(help="Another resolver: NAME=FOLDER or NAME=llm:MODEL.")] = None,
     baselines: Annotated[bool, typer.Option(help="Run the two baselines. The reranker needs the torch extra.")] = True,
-    sample: Annotated[int, typer.Option(min=1, help="Cases a set, for all but the shipped model.")] = 300,
+    sample: Annotated[int, typer.Option(min=1, help="Cases a set, for the baselines.")] = 300,
     cap: Annotated[int | None, typer.Option(min=1, help="Reference cases a set, for the shipped model.")] = None,
 ) -> None:
     """Fill the marked blocks of the pages in `docs`, and of the README beside it."""
@@ -162,7 +148,7 @@ def regenerate(
         "combination": lambda: {
             "combination": combination_table(read_cases(find_sets(data / "gate")["assistant"], "call")).markdown()
         },
-        "resolver": lambda: resolver_blocks(references, _others(references, also or (), baselines), sample, cap),
+        "resolver": lambda: resolver_blocks(references, docs / "results", baselines, sample, cap),
         "gate": lambda: gate_blocks(data / "gate", docs),
     }
     if unknown := set(part or ()) - makers.keys():

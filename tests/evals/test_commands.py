@@ -141,7 +141,7 @@ def test_without_torch_the_benchmark_times_refgate_alone(monkeypatch):
     assert re.search(r"timed alone: torch is not installed.*\[torch\]", bench.bench_tables(result)[0].title)
 
 
-def test_one_command_fills_the_manual(tmp_path):
+def test_one_command_fills_the_manual(tmp_path, nobody):
     docs, data = tmp_path / "docs", tmp_path / "data"
     docs.mkdir()
     page = Path(shutil.copy(Path(__file__).parents[2] / "docs/evaluation.md", docs))
@@ -160,8 +160,11 @@ def test_one_command_fills_the_manual(tmp_path):
     for name, cases in sets.items():
         (data / name).mkdir(parents=True)
         (data / name / "test.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    (docs / "results").mkdir()
+    run("eval", data / "reference", *nobody, "--sample", 9, "--out", docs / "results/nobody.json")
     manual.regenerate(data, docs, part=["resolver", "gate"], baselines=False)
     text = page.read_text("utf-8")
+    assert re.search(r"\| nobody +\| 0\.0 .*\| up to 9 +\| 0 ", text)
     assert re.findall(r"begin (\w+) -->\s+STALE", text) == ["screens", "speed"]
     assert re.search(r"\| assistant, no rules, not unsafe +\| 2 ", text)
     assert ElementTree.parse(docs / "help-against-errors.svg").getroot().tag.endswith("svg")
