@@ -156,3 +156,12 @@ def unanswerable_case(rng: Random, cases: list[Case]) -> Case | None:
         for e in entities
     ]
     return case | {"query": query, "entities": unlisted, "answer": [], "ambiguous": False, "any": False}
+
+
+def shortlist_case(rng: Random, case: Case) -> Case:
+    """A planner's case with only some of its options, as a language model writes them. The right one may be missing."""
+    options = rng.sample(case["entities"], min(len(case["entities"]), rng.randint(2, 4)))
+    return case | {
+        "entities": options,
+        "answer": [option["id"] for option in options if option["id"] in case["answer"]],
+    }

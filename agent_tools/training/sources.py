@@ -15,7 +15,13 @@ from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
 from agent_tools.training.generate_templates import template_case
-from agent_tools.training.generate_variants import crowded_case, read_screen_case, table_case, unanswerable_case
+from agent_tools.training.generate_variants import (
+    crowded_case,
+    read_screen_case,
+    shortlist_case,
+    table_case,
+    unanswerable_case,
+)
 from agent_tools.training.phrases import roughened
 from agent_tools.training.written import Case, written
 
@@ -74,6 +80,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     scenes = written("scenes")
     requests = split(scenes, 8)[0]
     settings = list({case["group"]: case for case in requests}.values())
+    plans = [case for case in requests if case["id"].startswith("plan_")]
     sources = {
         "scenes": listed_source(30, scenes),
         "read screens": Source(10, lambda rng: read_screen_case(rng, requests), []),
@@ -82,6 +89,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
         "unanswerable": Source(2, lambda rng: unanswerable_case(rng, requests), []),
         "lists": Source(2, lambda rng: list_case(rng, rng.choice(settings)), []),
         "layouts": Source(2, lambda rng: layout_case(rng, rng.choice(settings)), []),
+        "shortlists": Source(1.5, lambda rng: shortlist_case(rng, rng.choice(plans)), []),
         "templates": Source(1, template_case, []),
     }
     if calls:
