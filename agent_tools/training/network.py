@@ -34,6 +34,11 @@ class Dense(nn.Module):
         return functional.linear(x, self.weight.T, self.bias)
 
 
+def rows(table: Tensor, index: Tensor) -> Tensor:
+    """`table[index]`, with row 0 for padding. On a GPU, plain indexing is slow to learn from when rows repeat."""
+    return functional.embedding(index.clamp(min=0), table)
+
+
 def _perceptron(inputs: int, hidden: int, outputs: int, gain: float = 0.5) -> nn.Module:
     return nn.Sequential(Dense(inputs, hidden), nn.GELU(), Dense(hidden, outputs, gain))
 
@@ -139,12 +144,14 @@ class Head(nn.Module):
         """
         asked = self.request(requests)
         x = self.normalise(self.item(vectors) + self.describe(features))
-        x = x + self.relate(torch.cat([x, x * asked[owners], asked[owners]], 1))
+        own = rows(asked, owners)
+        x = x + self.relate(torch.cat([x, x * own, own], 1))
         sent = self.send(x)
-        heard = torch.cat([sent, sent[:1] * 0])[neighbours].flatten(1) * torch.sigmoid(self.listen(asked))[owners] * 2
-        x = (x + self.gather(torch.cat([x, heard], 1)))[candidates]
+        heard = rows(torch.cat([sent[:1] * 0, sent]), neighbours + 1).flatten(1)
+        heard = heard * rows(torch.sigmoid(self.listen(asked)), owners) * 2
+        x = rows(x + self.gather(torch.cat([x, heard], 1)), candidates)
         padding = (candidates < 0).float()[:, :, None] * _NEVER
-        guess = self.guess(x) + features[candidates] @ self.weigh(asked)[:, :, None] + padding
+        guess = self.guess(x) + rows(features, candidates) @ self.weigh(asked)[:, :, None] + padding
         share = guess.softmax(1)
         leader = (share * x).sum(1, keepdim=True)
         behind = torch.exp((guess - guess.amax(1, keepdim=True)) / 3)

@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from agent_tools.llm.transformers import has_half_precision
 from agent_tools.training.batch import Batch
-from agent_tools.training.network import Network
+from agent_tools.training.network import Network, rows
 
 _SOFTENING = 2.0
 
@@ -37,10 +37,10 @@ def forward(network: Network, batch: Batch) -> Logits:
         vectors = network.encoder.encode(batch["tokens"], batch["places"], batch["pool"], batch["features"], apart)
     vectors, features = vectors.float().flatten(0, 1), batch["features"].flatten(0, 1)
     windows = (batch["requests"] >= 0)[..., None]
-    requests = (vectors[batch["requests"]] * windows).sum(1) / windows.sum(1)
+    requests = (rows(vectors, batch["requests"]) * windows).sum(1) / windows.sum(1)
     asked, called = requests.split([len(batch["modes"]), len(batch["correct"])])
-    items = vectors[batch["items"]], features[batch["items"]], batch["neighbours"], batch["owners"]
-    kinds = network.encoder.judge(torch.cat([called[:, None], vectors[batch["arguments"]]], 1))
+    items = rows(vectors, batch["items"]), rows(features, batch["items"]), batch["neighbours"], batch["owners"]
+    kinds = network.encoder.judge(torch.cat([called[:, None], rows(vectors, batch["arguments"])], 1))
     return Logits(*network.head.logits(asked, *items, batch["candidates"]), kinds)
 
 

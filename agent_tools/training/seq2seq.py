@@ -56,6 +56,8 @@ def train_seq2seq(recipe: Recipe, encoding: Encoding, out: Path) -> None:
         model = AutoModelForSeq2SeqLM.from_pretrained(start, dropout_rate=recipe.dropout)
     except (OSError, ValueError, TypeError) as error:
         raise InputError(f"--start: {start} is not a T5 model ({cause_of(error)})") from None
+    # cuDNN plans its attention anew for each shape, and no two batches here have the same.
+    torch.backends.cuda.enable_cudnn_sdp(False)
     model.config.refgate = {"format_version": FORMAT_VERSION, **asdict(encoding)}
 
     def make(step: int) -> list[Batch]:
