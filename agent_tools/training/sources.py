@@ -26,7 +26,7 @@ from agent_tools.training.phrases import roughened
 from agent_tools.training.written import Case, written
 
 # The encoder never trains on this percentage of the calls, so the weights of the gate's evidence can be fitted on them.
-CALLS_KEPT_OUT = 20
+CALLS_KEPT_OUT = 12
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,7 +82,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     settings = list({case["group"]: case for case in requests}.values())
     plans = [case for case in requests if case["id"].startswith("plan_")]
     sources = {
-        "scenes": listed_source(30, scenes),
+        "scenes": listed_source(34, scenes),
         "read screens": Source(10, lambda rng: read_screen_case(rng, requests), []),
         "crowded": Source(4, lambda rng: crowded_case(rng, requests), []),
         "tables": Source(2, lambda rng: table_case(rng, rng.choice(settings)), []),
@@ -95,7 +95,7 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     if calls:
         pairs = written("calls")
         right = single_requests(split(pairs, CALLS_KEPT_OUT)[0])
-        sources["calls"] = listed_source(30, pairs, CALLS_KEPT_OUT)
+        sources["calls"] = listed_source(38, pairs, CALLS_KEPT_OUT)
         sources["replies"] = Source(4, lambda rng: call_case(rng, right), [])
         sources["targets"] = listed_source(3, target_cases(pairs), CALLS_KEPT_OUT)
     return sources
@@ -115,7 +115,7 @@ def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
         "introplan": listed_source(1, choices, 12),
     }
     if calls:
-        sources["sgd_calls"] = listed_source(3, _load(data / "gate/sgd/train.jsonl.gz"), 2 * CALLS_KEPT_OUT)
+        sources["sgd_calls"] = listed_source(3, _load(data / "gate/sgd/train.jsonl.gz"), 3 * CALLS_KEPT_OUT)
     return sources
 
 
@@ -145,7 +145,7 @@ def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
         sets += [(part, 1.0, kept_out), (list(filter(None, (call_case(rng, right) for _ in part[::6]))), 0.7, kept_out)]
     if data:
         sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
-        trained, unseen = split(sgd, 2 * CALLS_KEPT_OUT)
+        trained, unseen = split(sgd, 3 * CALLS_KEPT_OUT)
         answerable = [case for case in when2call if case["kind"] != "cannot_answer"]
         sets += [(trained, 1.2, False), (unseen, 0.9, True), (tau, 3.0, True), (answerable, 4.0, True)]
     return [(case, weight, kept_out) for cases, weight, kept_out in sets for case in cases]
