@@ -51,7 +51,10 @@ class Model:
             options.intra_op_num_threads = count
             options.enable_mem_pattern = False
             options.add_session_config_entry("session.force_spinning_stop", "1")
-            return onnxruntime.InferenceSession(str(folder / name), options, providers=["CPUExecutionProvider"])
+            # On a CPU, the fused residual and normalisation is slower than the two apart.
+            return onnxruntime.InferenceSession(
+                str(folder / name), options, ["CPUExecutionProvider"], disabled_optimizers=["SkipLayerNormFusion"]
+            )
 
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         self._encoder, self._head = session("encoder.onnx", threads or min(4, cores)), session("head.onnx", 1)
