@@ -29,6 +29,23 @@ def needs_extra(extra: str) -> Iterator[None]:
         ) from error
 
 
+@contextmanager
+def file_errors(name: object, *also: type[Exception]) -> Iterator[None]:
+    """Wrap the use of a file, so that a fault in it, or an error in `also`, is an `InputError` that names it."""
+    try:
+        yield
+    except UnicodeDecodeError:
+        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
+    except (OSError, *also) as error:
+        raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def check_version(name: object, found: object, expected: int) -> None:
+    """Refuse something that was stored in another format version."""
+    if found != expected:
+        raise InputError(f"{name}: has format version {found!r}; this refgate reads {expected}")
+
+
 def _cause(fault: ErrorDetails) -> str:
     if fault["type"] == "model_type":
         return f"expected a dict, not {type(fault['input']).__name__}"

@@ -11,7 +11,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import IO, Any
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 
 MAX_RECORD_CHARACTERS = 64_000_000
 _DECODER = json.JSONDecoder()
@@ -57,15 +57,10 @@ def read_records(path: str | Path) -> Iterator[tuple[str, dict[str, Any]]]:
     The file may be gzipped (`.gz`), one JSON array or indented objects. `-` is standard input.
     """
     name = "standard input" if str(path) == "-" else str(path)
-    try:
-        with ExitStack() as stack:
-            opener: Any = gzip.open if name.endswith(".gz") else open
-            raw = sys.stdin.buffer if str(path) == "-" else stack.enter_context(opener(path, "rb"))
-            for where, value in _values(io.TextIOWrapper(raw, "utf-8-sig"), name):
-                if not isinstance(value, dict):
-                    raise InputError(f"{where}: expected a JSON object, found {type(value).__name__}")
-                yield where, value
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
+    with file_errors(name, EOFError, zlib.error), ExitStack() as stack:
+        opener: Any = gzip.open if name.endswith(".gz") else open
+        raw = sys.stdin.buffer if str(path) == "-" else stack.enter_context(opener(path, "rb"))
+        for where, value in _values(io.TextIOWrapper(raw, "utf-8-sig"), name):
+            if not isinstance(value, dict):
+                raise InputError(f"{where}: expected a JSON object, found {type(value).__name__}")
+            yield where, value

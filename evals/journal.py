@@ -6,7 +6,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import Any, Self
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 from agent_tools.evals.scorers import Answer
 
 
@@ -17,10 +17,8 @@ class Journal:
         self.path, self._identity = path, json.loads(json.dumps(identity))
 
     def __enter__(self) -> Self:
-        try:
+        with file_errors(self.path):
             self._file = self.path.open("a+b")
-        except OSError as error:
-            raise InputError(f"{self.path}: {error.strerror}") from None
         self._file.seek(0)
         if (identity := self._next()) is None:
             self._append(self._identity)

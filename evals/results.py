@@ -7,7 +7,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, check_version, file_errors
 
 FORMAT_VERSION = 1
 Result = dict[str, Any]
@@ -33,24 +33,21 @@ def sets_of(result: Result) -> dict[str, Result]:
 
 
 def save_text(path: Path, text: str) -> None:
-    try:
+    with file_errors(path):
         path.write_text(text, "utf-8", "backslashreplace")
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
 
 
 def load_result(path: Path) -> Result:
     """A result that `refgate eval` wrote."""
+    with file_errors(path):
+        stored = path.read_bytes()
     try:
-        result: Result = json.loads(path.read_bytes())
+        result: Result = json.loads(stored)
         found = result["format_version"]
         whole = found != FORMAT_VERSION or all({"task", "data", "passed"} <= s.keys() for s in sets_of(result).values())
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, AttributeError):
         whole = False
     if not whole:
         raise InputError(f"{path}: is not a result of `refgate eval`")
-    if found != FORMAT_VERSION:
-        raise InputError(f"{path}: has format version {found}; this refgate reads {FORMAT_VERSION}")
+    check_version(path, found, FORMAT_VERSION)
     return result

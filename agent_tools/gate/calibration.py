@@ -8,7 +8,7 @@ from typing import Literal, Self
 from pydantic import ConfigDict, Field
 
 from agent_tools.context import Record
-from agent_tools.errors import InputError, validated
+from agent_tools.errors import InputError, check_version, file_errors, validated
 from agent_tools.gate.conformal import act_threshold, check_level, set_threshold
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome, Outcome, Probability
 from agent_tools.gate.picking import is_clear
@@ -26,8 +26,7 @@ def check_format(record: Mapping[str, object], where: str, what: str, expected: 
     """Refuse a record that is not `what`, or that another version of refgate wrote."""
     if "format_version" not in record or "scorer" not in record:
         raise InputError(f"{where}: not {what}")
-    if record["format_version"] != expected:
-        raise InputError(f"{where}: has format version {record['format_version']!r}; this refgate reads {expected}")
+    check_version(where, record["format_version"], expected)
 
 
 class TierBound(Record):
@@ -129,10 +128,8 @@ class Calibration(Record):
         )
 
     def save(self, path: str | Path) -> None:
-        try:
+        with file_errors(path):
             Path(path).write_text(self.model_dump_json(indent=2, exclude_none=True) + "\n", "utf-8")
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
 
     @property
     def thresholds(self) -> dict[str, float]:

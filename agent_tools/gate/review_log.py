@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from agent_tools.errors import InputError, validated
+from agent_tools.errors import InputError, file_errors, validated
 from agent_tools.gate.calibration import check_format
 from agent_tools.gate.outcomes import CallOutcome, ChoiceOutcome, Outcome
 from agent_tools.gate.tiers import check_tier
@@ -47,10 +47,8 @@ class ReviewLog:
         if not isinstance(path, str | Path) or str(path) in ("", "-") or str(path).endswith(".gz"):
             raise InputError(f"log: expected the path of a plain file, not {path!r}")
         self.path, self.scorer = Path(path).absolute(), scorer
-        try:
+        with file_errors(path):
             self._append(b"")
-        except OSError as error:
-            raise InputError(f"{path}: {error.strerror}") from None
         # A slip in the path must not add lines to some other file.
         if self.path.is_file() and next(read_log(self.path), None):
             self._end_last_line()

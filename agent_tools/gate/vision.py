@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from agent_tools.context import Box, Call
-from agent_tools.errors import InputError, MissingExtraError, cause_of, needs_extra
+from agent_tools.errors import InputError, MissingExtraError, cause_of, file_errors, needs_extra
 from agent_tools.gate.posterior import EPSILON, Assessment
 from agent_tools.screen.boxes import overlap
 from agent_tools.screen.pictures import open_image
@@ -37,13 +37,11 @@ def read_image(image: Any) -> Any:
         return image.convert("RGB")
     if not isinstance(image, str | Path | bytes):
         raise InputError(f"image: expected a path, the bytes of a file or a Pillow image, not {type(image).__name__}")
-    try:
-        if isinstance(image, str) and image.startswith("data:image/"):
+    if isinstance(image, str) and image.startswith("data:image/"):
+        with file_errors("image", ValueError):
             image = base64.b64decode(image.partition(",")[2])
+    with file_errors("image" if isinstance(image, bytes) else one_line(str(image), 200), ValueError):
         return open_image(image if isinstance(image, bytes) else Path(image).read_bytes())
-    except (OSError, ValueError) as error:
-        name = "image" if isinstance(image, bytes) else one_line(str(image), 200)
-        raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
 
 class OwlDetector:

@@ -4,7 +4,7 @@ import logging
 import uuid
 from pathlib import Path
 
-from agent_tools.errors import InputError
+from agent_tools.errors import file_errors
 from agent_tools.llm.questions import Answer
 
 
@@ -13,10 +13,8 @@ class DiskCache:
 
     def __init__(self, folder: str | Path) -> None:
         self.folder = Path(folder)
-        try:
+        with file_errors(f"cache: {folder}"):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cache: {folder}: {error.strerror}") from None
 
     def get(self, key: str) -> Answer | None:
         try:

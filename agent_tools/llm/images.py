@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 from typing import Any
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg", b"GIF8": "gif", b"RIFF": "webp"}
 
@@ -15,10 +15,8 @@ def data_url(image: Any) -> str:
     if isinstance(image, str) and image.startswith("data:image/"):
         return image
     if isinstance(image, str | Path):
-        try:
+        with file_errors("image", ValueError):
             image = Path(image).read_bytes()
-        except OSError as error:
-            raise InputError(f"image: {error.strerror}") from None
     elif callable(getattr(image, "save", None)):
         image.convert("RGB").save(buffer := io.BytesIO(), "PNG")
         image = buffer.getvalue()

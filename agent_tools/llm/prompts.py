@@ -9,7 +9,7 @@ from string import Template
 from typing import Any
 
 from agent_tools.context import Message
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 
 _ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
 
@@ -47,7 +47,9 @@ class Prompts:
         for path in Path(folder).glob("*.txt") if folder is not None else ():
             if path.name not in self._templates:
                 raise InputError(f"{path}: the prompts are {', '.join(sorted(self._templates))}")
-            own, needed = Template(path.read_text("utf-8").strip()), self._templates[path.name].get_identifiers()
+            with file_errors(path):
+                own = Template(path.read_text("utf-8-sig").strip())
+            needed = self._templates[path.name].get_identifiers()
             if not own.is_valid() or set(own.get_identifiers()) != set(needed):
                 fields = ", ".join(f"${name}" for name in needed) or "none"
                 raise InputError(f"{path}: must have exactly these fields: {fields}. Write $$ for a dollar sign")

@@ -9,7 +9,7 @@ from typing import Any
 from anyascii import anyascii
 
 from agent_tools.context import Request
-from agent_tools.errors import InputError, cause_of, needs_extra
+from agent_tools.errors import InputError, cause_of, check_version, needs_extra
 from agent_tools.resolve.encodings import Encoding, model_input
 from agent_tools.resolve.result import Resolution
 
@@ -63,8 +63,7 @@ class Seq2SeqResolver:
         except (OSError, ValueError) as error:
             raise InputError(f"{name} is not a seq2seq model ({cause_of(error)})") from None
         settings = dict(getattr(self.model.config, "refgate", {"format_version": FORMAT_VERSION}))
-        if (version := settings.pop("format_version")) != FORMAT_VERSION:
-            raise InputError(f"{name} has format version {version}; this refgate reads {FORMAT_VERSION}")
+        check_version(name, settings.pop("format_version"), FORMAT_VERSION)
         self.encoding = Encoding(**settings)
         self._lock = threading.Lock()
 

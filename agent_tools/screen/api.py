@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 from typing import Any, get_args
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 from agent_tools.screen.limits import MAX_BYTES, DumpError, check_limit
 from agent_tools.screen.result import Format, Screen
 from agent_tools.text import listed
@@ -83,14 +83,13 @@ def _read(content: str | bytes, name: str, format: Format | None, *, is_text: bo
         data = content.encode(errors="replace") if isinstance(content, str) else content
         if format == "image" or (format is None and _IMAGE.match(data)):
             return read_dump(recognise(data), "tesseract").model_copy(update={"format": "image"})
-        text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        with file_errors(name):
+            text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
         if format is None and not text.strip():
             raise DumpError("is empty")
         format = format or recognised(text) or ("text" if is_text else None)
         if format is None:
             raise DumpError(_UNKNOWN)
         return read_dump(text, format)
-    except UnicodeDecodeError:
-        raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
     except DumpError as error:
         raise InputError(f"{name}, line {error.line}: {error}" if error.line else f"{name}: {error}") from None

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from agent_tools.errors import InputError, needs_extra
+from agent_tools.errors import file_errors, needs_extra
 from agent_tools.screen.boxes import around
 from agent_tools.screen.pictures import open_image
 from agent_tools.screen.result import Screen
@@ -34,7 +34,5 @@ def draw_screen(screen: Screen, path: Path, marked: Collection[str] = (), screen
         pen.rectangle((x0, y0, x1, y1), outline=colour, width=width)
         caption = entity.id if screenshot else f"{entity.id} {anyascii(entity.text or entity.type)}"
         pen.text((x0 + 3, y0 - 12 if screenshot else y0 + 2), one_line(caption, max(8, int(x1 - x0) // 5)), colour)
-    try:
+    with file_errors(path, ValueError):
         image.save(path)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from None

@@ -103,6 +103,14 @@ def test_an_override_cannot_be_misnamed_or_drop_the_rule(tmp_path, name, fault):
         load_llm("mock", prompts=tmp_path)
 
 
+def test_an_override_may_have_a_byte_order_mark_but_no_other_encoding(tmp_path):
+    (tmp_path / "system.txt").write_text("Mine.", "utf-8-sig")
+    assert load_llm("mock", prompts=tmp_path).prompts("system") == "Mine."
+    (tmp_path / "system.txt").write_text("Mine.", "utf-16")
+    with pytest.raises(InputError, match=r"system\.txt: not UTF-8"):
+        load_llm("mock", prompts=tmp_path)
+
+
 def test_what_llm_accepts(monkeypatch):
     assert [(type(llm), llm.model) for llm in map(load_llm, ["qwen3:8b", "decisions:x"])] == [
         (OpenAIChat, "qwen3:8b"), (OpenAIDecisions, "x")
