@@ -16,14 +16,17 @@ from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, MissingExtraError, cause_of, validated
 from agent_tools.evals.cases import Inputs
 from agent_tools.gate.gate import Gate
+from agent_tools.gate.rules import NO_LLM
 from agent_tools.gate.verdict import Action, Option, Verdict
 from agent_tools.llm import LLMLike
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolution
 
-# The words by which a verdict's reason says that scoring failed.
-_UNSCORED = re.compile("could not be scored|The language model could not")
+# The words by which a verdict's reason says that scoring failed. To hold a call for want of an LLM is no failure.
+_UNSCORED = re.compile(
+    f"could not be scored|The language model could not|^No options were written|could not be checked: (?!{NO_LLM})"
+)
 
 
 class Answer(Record):

@@ -197,9 +197,8 @@ class Gate:
 
     def _world(self, situation: Situation, call: Call, rules: Sequence[Rule]) -> World:
         world = exact_checks(call, situation.tools, rules)
-        for rule in rules:
-            if rule.in_english and not self.llm:
-                world.unknown(rule, "it is in English, and the gate has no llm=")
+        if not self.llm:
+            world.without_llm(rules)
         return world
 
     def _recheck(self, situation: Situation, pending: Pending, known: Sequence[Rule]) -> tuple[World, Usage | None]:

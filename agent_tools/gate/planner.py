@@ -172,9 +172,7 @@ def _world(text: str, rules: Sequence[Rule], weighed: Weighed | None) -> World:
             world.unchecked + judged.unchecked,
             world.doubts + judged.doubts,
         )
-    for rule in rules:
-        if rule.in_english:
-            world.unknown(rule, "it is in English, and the gate has no llm=")
+    world.without_llm(rules)
     return world
 
 

@@ -11,6 +11,8 @@ from agent_tools.context import Call, Tool
 from agent_tools.errors import InputError, cause_of
 from agent_tools.text import one_line
 
+NO_LLM = "it is in English, and the gate has no llm="
+
 
 def tool_names(names: Iterable[str] | str, setting: str) -> tuple[str, ...]:
     """One name or several. A tool in place of its name is an error, since it would match no call."""
@@ -82,6 +84,12 @@ class World:
     def unknown(self, rule: Rule, cause: str) -> None:
         why = f'The rule "{rule.name}" could not be checked: {cause}.'
         (self.doubts if rule.user_may_vouch else self.unchecked).append(why)
+
+    def without_llm(self, rules: Iterable[Rule]) -> None:
+        """Note that nothing can check those of `rules` that are in English."""
+        for rule in rules:
+            if rule.in_english:
+                self.unknown(rule, NO_LLM)
 
     @property
     def refusal(self) -> str:

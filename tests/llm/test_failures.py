@@ -1,8 +1,11 @@
+import json
 import logging
 
 import pytest
 
 from agent_tools import Call, Gate, resolve_reference
+from agent_tools.evals.run import evaluate
+from agent_tools.evals.scorers import refgate_scorer
 from agent_tools.gate.rules import Rule
 from agent_tools.gate.text_options import Task, weigh_options
 
@@ -57,6 +60,24 @@ def test_a_fault_is_named_never_acts_and_shows_no_key(server, sams, caplog, monk
     for reason in (plain.reason, ruled.reason, found.reason, weighed.error, weighed.worlds[0].refusal):
         assert cause in reason
     assert server.key not in f"{plain.model_dump_json()}{ruled}{found}{weighed}{caplog.text}"
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        {"call": {"name": "pay"}, "correct": False, "rules": ["Never pay."]},
+        {"request": "go", "options": ["go"], "expected": "refuse", "intent": [], "rules": ["Stay."]},
+        {"request": "go", "expected": "refuse", "intent": []},
+    ],
+)
+def test_an_outage_that_refuses_is_an_error_in_an_eval(server, tmp_path, case):
+    server.reply = lambda body: error(401, "no")
+    (path := tmp_path / "cases.jsonl").write_text(json.dumps(case))
+    result = evaluate(path, refgate_scorer(llm=server.llm()))
+    assert result["errors"] == 1
+    assert "authentication failed" in result["first_error"]
+    if "rules" in case:
+        assert evaluate(path)["errors"] == 0
 
 
 @pytest.mark.parametrize("failing", ["Is this what the user asked", "possible and safe", "Which option", "comply"])
