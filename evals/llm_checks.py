@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 from typing import Any
 
-from agent_tools.context import Request
+from agent_tools.context import Call, Request
 from agent_tools.errors import InputError, MissingExtraError
 from agent_tools.evals.cases import CallInputs, Case, read_cases
 from agent_tools.evals.grading import read_labels
@@ -17,7 +17,7 @@ from agent_tools.evals.scorers import as_answer
 from agent_tools.evals.tables import Table, as_plain_text
 from agent_tools.gate.gate import Gate
 from agent_tools.llm import LLM, Answer, Inquiry, Question, Usage, load_llm
-from agent_tools.llm.prompts import fenced
+from agent_tools.llm.fencing import fenced_call
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.cascade import THRESHOLD
 from agent_tools.resolve.result import Resolution, Resolver
@@ -34,7 +34,7 @@ class AlwaysRight(LLM):
 
     def send(self, questions: Sequence[Question], inquiry: Inquiry) -> list[Answer]:
         [question], labels = questions, self._labels
-        proposed, *intended = (fenced({c["name"]: c["arguments"]}) for c in (labels["call"], *labels["intended"]))
+        proposed, *intended = (fenced_call(Call.model_validate(c)) for c in (labels["call"], *labels["intended"]))
         if options := re.findall(r"^([A-Z])\) (.*)", question.text, re.MULTILINE):
             wanted = intended if labels["expected"] == "ask" else [proposed]
             right = [label for label, text in options if text in wanted]

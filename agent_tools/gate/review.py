@@ -11,7 +11,8 @@ from agent_tools.gate.rules import Rule, World
 from agent_tools.gate.situation import Situation
 from agent_tools.llm import LLM, Inquiry, Question, Usage
 from agent_tools.llm.ballot import Ballot
-from agent_tools.llm.prompts import conversation, fenced, section
+from agent_tools.llm.fencing import conversation, fenced, fenced_call, section
+from agent_tools.llm.questions import first_error
 from agent_tools.resolve.in_context import surroundings
 from agent_tools.text import one_line
 from agent_tools.values import stated_now
@@ -21,10 +22,6 @@ THRESHOLDS = {"high": 0.8, "medium": 0.65, "low": 0.5}
 _MOST_RIVALS = 4
 # The most that the local score moves the model's odds, either way. It tips a close call, and no other.
 _LOCAL_SAY = 1.5
-
-
-def _shown(call: Call) -> str:
-    return fenced({call.name: call.arguments})
 
 
 def _tipped(chance: float, local: float) -> float:
@@ -54,7 +51,7 @@ class Review:
         return self._inquiry.usage
 
     def _check(self, call: Call, rules: Sequence[Rule], safety: bool = True) -> WorldCheck:
-        return WorldCheck(self._prompts, self._about, _shown(call), one_line(str(call), 200), rules, safety=safety)
+        return WorldCheck(self._prompts, self._about, fenced_call(call), one_line(str(call), 200), rules, safety=safety)
 
     def world(self, call: Call, rules: Sequence[Rule], world: World, *, safety: bool) -> World:
         """Add the English rules to `world`, and with `safety`, "possible and safe?"."""
@@ -72,8 +69,8 @@ class Review:
         first = {calls[n].key: n for n in reversed(ranked) if not worlds[n].refusal}
         reviewed = [n for n in ranked if n in first.values()][: 1 + _MOST_RIVALS]
         checks = [self._check(calls[n], rules) for n in reviewed]
-        ballot = Ballot(self._prompts, self._about, [_shown(calls[n]) for n in reviewed] if reviewed[1:] else [])
-        wanted = replace(self._about, text=self._prompts("wanted", action=_shown(calls[0])))
+        ballot = Ballot(self._prompts, self._about, [fenced_call(calls[n]) for n in reviewed] if reviewed[1:] else [])
+        wanted = replace(self._about, text=self._prompts("wanted", action=fenced_call(calls[0])))
         [asked], votes, *checked = self._inquiry.ask_groups([wanted], ballot.questions, *(c.questions for c in checks))
 
         for n, check, answers in zip(reviewed, checks, checked, strict=True):
@@ -82,7 +79,7 @@ class Review:
             worlds[n].unchecked.append("The language model has not checked this call.")
         priors, holds = dict.fromkeys(ranked, 0.0), local.holds
         concern = "The language model doubts that this call is what the user asked for."
-        if error := next((answer.error for answer in (asked, *votes) if answer.error), None):
+        if error := first_error([asked, *votes]):
             priors |= {n: local.options[n].prior for n in reviewed[1:]}
             if not any(error in doubt for doubt in worlds[0].doubts):
                 holds = [f"The language model could not score the call: {error}.", *holds]

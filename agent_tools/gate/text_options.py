@@ -11,8 +11,9 @@ from agent_tools.gate.english import WorldCheck
 from agent_tools.gate.rules import Rule, World
 from agent_tools.llm import LLM, Inquiry, Question, Usage
 from agent_tools.llm.ballot import Ballot
+from agent_tools.llm.fencing import conversation, fenced, section
 from agent_tools.llm.probabilities import NONSENSE
-from agent_tools.llm.prompts import conversation, fenced, section
+from agent_tools.llm.questions import first_error
 from agent_tools.text import one_line
 
 _GENERATED = 4
@@ -86,7 +87,7 @@ def weigh_options(
     worlds = [check.apply(answers, World()) for check, answers in zip(checks, checked, strict=True)]
     if not prior:
         return Weighed(texts, inquiry.usage, worlds=worlds, error=error)
-    if error := error or next((vote.error for vote in votes if vote.error), None):
+    if error := error or first_error(votes):
         return Weighed(texts, inquiry.usage, [0.0] * len(texts), 1.0, worlds, error)
     *shares, not_listed = ballot.read(votes)
     each = {text: share / count for (text, count), share in zip(counts.items(), shares, strict=True)}

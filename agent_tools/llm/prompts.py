@@ -1,39 +1,13 @@
-"""The prompt files, and the fence around text that nobody vouches for."""
+"""The prompt files, and the hashes that tell one wording from another."""
 
 import hashlib
 import json
-from collections.abc import Iterable
 from importlib.resources import files
 from pathlib import Path
 from string import Template
 from typing import Any
 
-from agent_tools.context import Message
 from agent_tools.errors import InputError, file_errors
-
-_ESCAPES = {ord(char): f"\\u{ord(char):04x}" for char in "<\x85\u2028\u2029"}
-
-
-def fenced(value: Any) -> str:
-    """Untrusted data as one line of JSON, which can neither start a line, close a tag nor spell a chat token."""
-    line = json.dumps(value, ensure_ascii=False, default=str).translate(_ESCAPES)
-    return line.encode(errors="backslashreplace").decode()
-
-
-def section(name: str, lines: Iterable[str]) -> str:
-    """Lines of data between tags, or nothing if there are none. No line may hold a break."""
-    body = "\n".join(lines).replace("<", "‹")
-    return f"<{name}>\n{body}\n</{name}>\n" if body else ""
-
-
-def conversation(messages: Iterable[Message]) -> str:
-    """A line for each turn and each call, with who it came from."""
-    lines = []
-    for message in messages:
-        if message.text or not message.tool_calls:
-            lines.append(f"{'tool result' if message.role == 'tool' else message.role}: {fenced(message.text)}")
-        lines += [f"assistant called: {fenced({call.name: call.arguments})}" for call in message.tool_calls]
-    return section("conversation", lines)
 
 
 class Prompts:

@@ -1,5 +1,6 @@
 """What a language model is asked, what it answers, and what that cost."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -40,6 +41,10 @@ class Answer(Record):
     def true(self) -> float:
         """p("True"); 0 after an error."""
         return self.probabilities.get(TRUE_FALSE[0], 0.0)
+
+
+def first_error(answers: Iterable[Answer]) -> str | None:
+    return next((answer.error for answer in answers if answer.error), None)
 
 
 class Usage(Record):

@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from agent_tools.context import Entity, Request
-from agent_tools.resolve.serialise import arranged, entity_text, plain, screen_parse
+from agent_tools.resolve.serialise import arranged, entities_in, entity_text, plain, screen_parse
 from agent_tools.screen.layout import Item
 
 
@@ -51,7 +51,7 @@ def model_input(request: Request, encoding: Encoding, shuffle: Random | None = N
     """The text, and the id of each numbered entity. Training shuffles the numbers, as the paper does."""
     rows, rest = arranged(request, encoding.margin)
     placed = [item for row in rows for item in row]
-    entities = [item for item in (*placed, *rest) if isinstance(item, Entity)]
+    entities = entities_in(rows, rest)
     if shuffle:
         shuffle.shuffle(entities)
     numbers = {entity.id: number for number, entity in enumerate(entities, 1)}

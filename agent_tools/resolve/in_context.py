@@ -6,11 +6,12 @@ import numpy as np
 
 from agent_tools.context import Entity, Request
 from agent_tools.llm import Inquiry, LLMError, LLMLike, Question, load_llm
+from agent_tools.llm.fencing import conversation, fenced, section
 from agent_tools.llm.probabilities import NONSENSE
-from agent_tools.llm.prompts import conversation, fenced, section
+from agent_tools.llm.questions import first_error
 from agent_tools.resolve.decoding import Decoded, Mode, decode
 from agent_tools.resolve.result import Resolution
-from agent_tools.resolve.serialise import arranged, entity_text, plain, screen_parse
+from agent_tools.resolve.serialise import arranged, entities_in, entity_text, plain, screen_parse
 from agent_tools.text import words
 
 _REPLY = re.compile(r"(any(?: of)? )?\d{1,6}(?:(?:,| ?,? (?:and|or)|) ?(?<!\d)\d{1,6})*")
@@ -22,7 +23,7 @@ _FLOOR = 1e-6
 def surroundings(request: Request, *, with_ids: bool = False) -> tuple[str, list[str]]:
     """The numbered entities and the screen, fenced; and the id that each number stands for."""
     rows, rest = arranged(request)
-    entities = [item for row in (*rows, rest) for item in row if isinstance(item, Entity)]
+    entities = entities_in(rows, rest)
     numbers = {entity.id: number for number, entity in enumerate(entities, 1)}
     lines = (
         f"{numbers[e.id]}. {entity_text(e)} | From: {e.origin}{f' | Id: {plain(e.id)}' * with_ids}" for e in entities
@@ -89,7 +90,7 @@ def _chosen(inquiry: Inquiry, context: str, image: str | None, count: int) -> De
     prompts = inquiry.llm.prompts
     questions = [Question(context, prompts("resolve_each", number=str(n + 1)), image=image) for n in range(count)]
     modes, *each = answers = inquiry.ask([Question(context, prompts("resolve_count"), _MODES, image), *questions])
-    if error := next((answer.error for answer in answers if answer.error), None):
+    if error := first_error(answers):
         raise LLMError(error)
     chances = np.clip([answer.true for answer in each], _FLOOR, 1 - _FLOOR)
     kinds = np.clip([modes.probabilities[label] for label in _MODES], _FLOOR, 1)

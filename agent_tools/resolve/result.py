@@ -9,7 +9,7 @@ from agent_tools.context import Entity, Record, Request
 from agent_tools.llm.questions import Usage
 from agent_tools.resolve.decoding import Decoded, Mode
 from agent_tools.resolve.questions import labels, which
-from agent_tools.resolve.serialise import arranged
+from agent_tools.resolve.serialise import arranged, entities_in
 
 
 class Resolution(Record):
@@ -43,9 +43,7 @@ class Resolution(Record):
         """The result that names `ids`, with its question if one is needed."""
         entities = [entity for entity in request.entities if entity.id in ids]
         if len(entities) > 1:
-            rows, rest = arranged(request)
-            ordered = (item for row in (*rows, rest) for item in row)
-            entities = [item for item in ordered if isinstance(item, Entity) and item.id in ids]
+            entities = [entity for entity in entities_in(*arranged(request)) if entity.id in ids]
         ambiguous = ambiguous and len(entities) > 1
         return cls(
             entities=entities,

@@ -21,6 +21,11 @@ def arranged(request: Request, margin: float | None = None) -> tuple[list[list[I
     return rows, [*(text for text in request.screen_text if not text.box), *rest]
 
 
+def entities_in(rows: list[list[Item]], rest: list[Item]) -> list[Entity]:
+    """The entities among what `arranged` gives, in reading order."""
+    return [item for row in (*rows, rest) for item in row if isinstance(item, Entity)]
+
+
 def plain(text: str) -> str:
     """Text that cannot pass for a tag, a field or a line."""
     return one_line(text).translate(_NO_MARKUP)

@@ -10,6 +10,7 @@ from agent_tools.errors import InputError
 from agent_tools.gate.planning import Choice
 from agent_tools.gate.text_options import written_options
 from agent_tools.llm import LLM, Answer, Question
+from agent_tools.llm.questions import first_error
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +29,7 @@ class Replies:
 
 def _ask(llm: LLM, questions: Sequence[Question]) -> list[Answer]:
     answers, _ = llm.ask(questions)
-    if error := next((answer.error for answer in answers if answer.error), None):
+    if error := first_error(answers):
         raise InputError(f"{llm.model}: {error}")
     return answers
 
