@@ -1,15 +1,12 @@
 """The entities in a conversation: records in JSON tool results, and contact details in their text."""
 
-import ast
-import json
 import re
-import warnings
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime, time
 from typing import Any
 
 from agent_tools.context import Entity, Message, as_text
+from agent_tools.resolve.literals import parse_literal
 from agent_tools.text import spaced
 from agent_tools.values import detect
 
@@ -25,7 +22,6 @@ _IDENTIFYING = re.compile(r"(?:^| )(?:id|uuid|key|ref)$")
 _CONTAINERS = {"result", "results", "data", "items", "records", "matches", "rows", "values", "value", "list", "hits"}
 _VERBS = {"get", "list", "search", "find", "lookup", "look", "up", "fetch", "read", "query", "show", "details", "my"}
 _DEEPEST = 24
-_MOMENTS: dict[str, Any] = {"datetime.date": date, "datetime.datetime": datetime, "datetime.time": time}
 
 
 @dataclass(slots=True)
@@ -39,35 +35,6 @@ class Group:
     turn: int
     entities: list[Entity] = field(default_factory=list)
     in_prose: bool = False
-
-
-class _AsLiterals(ast.NodeTransformer):
-    """Rewrites the `repr` of dates, decimals, dataclasses and the like as plain values. Nothing is run."""
-
-    def visit_Call(self, node: ast.Call) -> ast.expr:
-        name = ast.unparse(node.func)
-        if kind := _MOMENTS.get(name):
-            return ast.Constant(kind(*map(ast.literal_eval, node.args)).isoformat())
-        if len(node.args) == 1 and not node.keywords:
-            return self.visit(node.args[0])  # type: ignore[no-any-return]
-        if node.keywords and not node.args:
-            return ast.Dict([ast.Constant(k.arg) for k in node.keywords], [self.visit(k.value) for k in node.keywords])
-        return node
-
-
-def _parsed(text: str) -> Any:
-    if text.lstrip()[:1] not in ("[", "{"):
-        return None
-    try:
-        return json.loads(text)
-    except (ValueError, RecursionError):
-        pass
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            # Frameworks call str() on what a tool returns.
-            return ast.literal_eval(_AsLiterals().visit(ast.parse(text.strip(), mode="eval")))
-    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
-        return None
 
 
 def _noun(name: str) -> str:
@@ -165,7 +132,7 @@ def record_groups(messages: Sequence[Message]) -> list[Group]:
     """The entities in the tool results of `messages`, oldest first. Their ids are `#1`, `#2` and so on."""
     reader = _Reader()
     for turn, tool in tool_names(messages).items():
-        if (value := _parsed(messages[turn].text)) is None:
+        if (value := parse_literal(messages[turn].text)) is None:
             reader.scan(messages[turn].text, tool, turn)
         else:
             reader.read(value, tool, turn, tool if tool != "a tool" else "item")
