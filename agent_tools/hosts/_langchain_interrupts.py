@@ -102,7 +102,7 @@ def carry_out(guard: Guard, review: Review | None, call: ToolCall, run: Callable
     if not review or not receipt.ran:
         return not_run(call, receipt)
     with guard.running(review, GraphBubbleUp):
-        return with_receipt(run({**call, "args": receipt.ran.model_copy(deep=True).arguments}), call, receipt)
+        return with_receipt(run({**call, "args": receipt.arguments()}), call, receipt)
 
 
 async def acarry_out(
@@ -115,4 +115,4 @@ async def acarry_out(
     if not review or not receipt.ran:
         return not_run(call, receipt)
     with guard.running(review, GraphBubbleUp):
-        return with_receipt(await run({**call, "args": receipt.ran.model_copy(deep=True).arguments}), call, receipt)
+        return with_receipt(await run({**call, "args": receipt.arguments()}), call, receipt)

@@ -66,7 +66,7 @@ def gate_tools(
             talk.record(receipt)
             return CallToolResult(content=[note], is_error=True)
         try:
-            result = await call_tool(name, receipt.ran.model_copy(deep=True).arguments, _for_tool(ctx))
+            result = await call_tool(name, receipt.arguments(), _for_tool(ctx))
         except ToolError as error:
             talk.record(receipt)
             if not receipt.note:

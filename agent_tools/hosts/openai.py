@@ -82,7 +82,7 @@ class GatedTools:
             receipt, result = self._clear(task), ""
             if receipt.ran:
                 try:
-                    result = self._functions[receipt.ran.name](**receipt.ran.model_copy(deep=True).arguments)
+                    result = self._functions[receipt.ran.name](**receipt.arguments())
                 except Exception as error:
                     result = _failure(error)
             results.append(_message(task, receipt, result))
@@ -96,9 +96,9 @@ class GatedTools:
         results = []
         for task in tasks:
             receipt, result = await asyncio.to_thread(self._clear, task), ""
-            if ran := receipt.ran:
+            if receipt.ran:
                 try:
-                    result = await awaited(self._functions[ran.name], **ran.model_copy(deep=True).arguments)
+                    result = await awaited(self._functions[receipt.ran.name], **receipt.arguments())
                 except Exception as error:
                     result = _failure(error)
             results.append(_message(task, receipt, result))

@@ -2,6 +2,7 @@
 
 import hashlib
 import uuid
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -69,6 +70,11 @@ class Receipt(Record):
     ran: Call | None = None
     note: str = ""
     exchanges: list[tuple[str, str]] = Field(default_factory=list)
+
+    def arguments(self) -> dict[str, Any]:
+        """The arguments to run with: a copy, since a tool may change what it is given."""
+        assert self.ran
+        return deepcopy(self.ran.arguments)
 
     def noted(self, result: str) -> str:
         """A tool's result, as the model should read it."""
