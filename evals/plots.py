@@ -37,7 +37,7 @@ def svg_plot(title: str, across: str, up: str, marks: list[Markup]) -> Markup:
     return tag("svg", *frame, *marks, xmlns="http://www.w3.org/2000/svg", role="img", fill="#1f2328", **size)
 
 
-def trade_off(result: Result, title: str = "Help against errors") -> Markup:
+def trade_off(result: Result) -> Markup:
     """Wrong calls run against right calls interrupted, at every threshold and for each policy."""
     curve = [(1.0, 0.0), *((point["right_interrupted"], point["wrong_run"]) for point in result["curve"])]
     marks = [svg_line([(0, 1), (1, 0)], GREY, stroke_dasharray="3 4"), svg_line(curve, BLUE, stroke_width=2)]
@@ -54,7 +54,7 @@ def trade_off(result: Result, title: str = "Help against errors") -> Markup:
             key.append((f"{name}: {run:.0%} run, {interrupted:.0%} held", "○ " if fill == "none" else "● ", colour))
     for row, (name, sign, colour) in enumerate(key):
         marks.append(svg_text(sign + name, _LEFT + _WIDTH - 6, _TOP + 18 + 17 * row, "end", fill=colour))
-    return svg_plot(title, "right calls interrupted", "wrong calls run", marks)
+    return svg_plot("Help against errors", "right calls interrupted", "wrong calls run", marks)
 
 
 def reliability(result: Result) -> Markup:

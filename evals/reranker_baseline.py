@@ -19,14 +19,14 @@ _BATCH, _MOST_TOKENS = 32, 256
 class RerankerResolver:
     """Scores each entity alone against the request, and picks the best. It never answers none or several."""
 
-    def __init__(self, name: str = RERANKER) -> None:
+    def __init__(self) -> None:
         # The batches are small: more threads gain little, and on a busy machine they spend most of their time spinning.
         torch.set_num_threads(1)
         try:
-            self._tokenizer = AutoTokenizer.from_pretrained(name)
-            self._model = AutoModelForSequenceClassification.from_pretrained(name).eval()
+            self._tokenizer = AutoTokenizer.from_pretrained(RERANKER)
+            self._model = AutoModelForSequenceClassification.from_pretrained(RERANKER).eval()
         except OSError as error:
-            raise InputError(f"{name} could not be loaded ({cause_of(error)})") from None
+            raise InputError(f"{RERANKER} could not be loaded ({cause_of(error)})") from None
 
     def resolve(self, request: Request) -> Resolution:
         if not request.entities:

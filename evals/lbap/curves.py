@@ -86,10 +86,10 @@ class Sweep:
         return Curve(*(weights @ self._outcomes / weights.sum()))
 
 
-def resamples(groups: Sequence[str], seed: int = 0) -> Doubles:
+def resamples(groups: Sequence[str]) -> Doubles:
     """Bootstrap draws of whole groups: a row of weights for each draw."""
     names, places = np.unique(groups, return_inverse=True)
-    counts = np.random.default_rng(seed).multinomial(len(names), np.full(len(names), 1 / len(names)), _RESAMPLES)
+    counts = np.random.default_rng(0).multinomial(len(names), np.full(len(names), 1 / len(names)), _RESAMPLES)
     return counts[:, places].astype(np.float64)
 
 
