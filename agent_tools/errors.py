@@ -32,11 +32,12 @@ def needs_extra(extra: str) -> Iterator[None]:
 @contextmanager
 def file_errors(name: object, *also: type[Exception]) -> Iterator[None]:
     """Wrap the use of a file, so that a fault in it, or an error in `also`, is an `InputError` that names it."""
+    faults: tuple[type[Exception], ...] = (OSError, *also)
     try:
         yield
     except UnicodeDecodeError:
         raise InputError(f"{name}: not UTF-8 text; save it as UTF-8") from None
-    except (OSError, *also) as error:
+    except faults as error:
         raise InputError(f"{name}: {getattr(error, 'strerror', None) or error}") from None
 
 
