@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, check_version
 from agent_tools.resolve.decoding import Doubles, softmax
 from agent_tools.resolve.geometry import Floats
 from agent_tools.resolve.reading import Reading
@@ -30,8 +30,7 @@ def read_config(folder: Path) -> dict[str, Any]:
         version = config["format_version"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder} is not a folder that `refgate train` wrote: {error}") from None
-    if version != FORMAT_VERSION:
-        raise InputError(f"{folder} has format version {version}; this refgate reads {FORMAT_VERSION}")
+    check_version(folder, version, FORMAT_VERSION)
     return config
 
 

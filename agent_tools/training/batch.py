@@ -80,8 +80,9 @@ def _lines(windows: Sequence[Window]) -> tuple[dict[str, ArrayLike], list[Intege
             pool[at, down, across], features[at, down] = window.pool, window.features
             token_windows[at, across] = row_windows[at, down] = part
             outputs[n] = at * height + np.arange(down.start, down.stop)
-    inputs = {"tokens": tokens, "places": places, "pool": pool, "features": features}
-    return inputs | {"token_windows": token_windows, "row_windows": row_windows}, [*map(outputs.get, sorted(outputs))]
+    inputs: dict[str, ArrayLike] = {"tokens": tokens, "places": places, "pool": pool, "features": features}
+    inputs |= {"token_windows": token_windows, "row_windows": row_windows}
+    return inputs, [outputs[n] for n in range(len(windows))]
 
 
 def _references(examples: Sequence[Reference], items: Sequence[Integers]) -> dict[str, ArrayLike]:

@@ -38,7 +38,7 @@ def forward(network: Network, batch: Batch) -> Logits:
     vectors, features = vectors.float().flatten(0, 1), batch["features"].flatten(0, 1)
     windows = (batch["requests"] >= 0)[..., None]
     requests = (rows(vectors, batch["requests"]) * windows).sum(1) / windows.sum(1)
-    asked, called = requests.split([len(batch["modes"]), len(batch["correct"])])
+    asked, called = torch.split(requests, [len(batch["modes"]), len(batch["correct"])])
     items = rows(vectors, batch["items"]), rows(features, batch["items"]), batch["neighbours"], batch["owners"]
     kinds = network.encoder.judge(torch.cat([called[:, None], rows(vectors, batch["arguments"])], 1))
     return Logits(*network.head.logits(asked, *items, batch["candidates"]), kinds)

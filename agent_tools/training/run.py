@@ -2,7 +2,6 @@
 
 import json
 import shutil
-import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
@@ -13,6 +12,7 @@ from random import Random
 import torch
 
 from agent_tools.errors import InputError
+from agent_tools.evals.progress import say
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.model import SHIPPED, Model, load_model
 from agent_tools.resolve.tokens import Vocabulary
@@ -56,10 +56,6 @@ class Recipe:
                 1.5 * sum(source.share for source in sources.values()), yours.draw, yours.validation
             )
         return sources
-
-
-def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
 
 
 def reporter(steps: int) -> Callable[[int, float], None]:
