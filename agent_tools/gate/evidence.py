@@ -17,6 +17,7 @@ _FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|desc
 _BEFORE_ONE = re.compile(r"(?:^\W*|\bno\W+|\b(?:make (?:it|that)|just|only|for|want|need) )$")
 _AFTER_TITLE = re.compile(r" [-–—|·•(]")
 _PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
+_RECENT_TURNS = 14
 
 
 def value_key(text: str) -> str:
@@ -60,8 +61,8 @@ class Said:
         return self.text.casefold()
 
     @cached_property
-    def digits(self) -> int:
-        return sum(map(str.isdigit, self.text))
+    def digits(self) -> str:
+        return re.sub(r"\D+", "", self.text)
 
     @cached_property
     def values(self) -> list[Mention]:
@@ -131,8 +132,10 @@ class Evidence:
         self.assistant = [turn for turn in self.assistant if turn.turn < self.latest.turn]
         answered = self.user[-2].turn if len(self.user) > 1 else -1
         self.prompt = next((turn for turn in self.assistant[-1:] if turn.turn > answered), None)
+        self.recent = [turn for turn in self.spoken if turn.turn <= self.latest.turn][-_RECENT_TURNS:]
         names = tool_names(situation.messages)
-        self.outside = [(f"the result of {names[turn.turn]}", turn) for turn in reversed(results)]
+        self.results = [(names[turn.turn], turn) for turn in reversed(results)]
+        self.outside = [(f"the result of {name}", turn) for name, turn in self.results]
         shown = [item.text for item in situation.screen_text]
         shown += [value for entity in situation.entities for _, value in held(entity, False)]
         self.outside.append(("the text on screen", Said("screen", -1, "\n".join(shown), self.now)))

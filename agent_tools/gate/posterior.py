@@ -22,6 +22,17 @@ _SURELY_MEANT = 0.95
 _RIVAL_RECORDS = 12
 _RIVAL_VALUES = 3
 _CONTESTED_ARGUMENTS = 4
+# Signs that are each certain enough to ask about, and how to word them.
+_FAULTS = {
+    "placeholder": "looks like a placeholder",
+    "made_up_id": "is an id that nobody gave and no record holds",
+    "unavailable": "names something that is marked as not available",
+    "status_clashes": "names something whose status does not allow this action",
+    "over_balance": "is more than the balance that it would be paid from",
+    "replaces_itself": "is the same as the value that it is to replace",
+}
+# Signs that each settle which of several like records is meant.
+_SETTLING = ("accepted", "confirmed", "implied", "facts_own_user", "facts_own_assistant")
 _CODE = re.compile(r"(?<![\w/.-])(?=[\w/-]*(?:\d|\.\w))[\w/.-]*\w")
 
 
@@ -66,7 +77,11 @@ def _is_suspect(finding: Finding) -> bool:
     signs, style = finding.trace.signs, finding.argument.style
     if (signs["replaced"] and not signs["derived"]) or signs.get("direction_clashes") or signs.get("scope_clashes"):
         return True
-    if signs.get("contested") and not (signs["accepted"] or (signs["user"] and not signs["vague"])):
+    if any(map(signs.get, _FAULTS)):
+        return True
+    is_settled = any(map(signs.get, _SETTLING))
+    is_settled |= signs["kept"] and not finding.rivals
+    if signs.get("contested") and not (is_settled or (signs["user"] and not signs["vague"])):
         tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
         if tied or signs[f"{OPINION}flagged"]:
             return True
@@ -84,6 +99,8 @@ def _is_suspect(finding: Finding) -> bool:
 
 def _concern(finding: Finding) -> str:
     argument, signs = finding.argument, finding.trace.signs
+    if fault := next(filter(signs.get, _FAULTS), None):
+        return f'The value of "{argument.name}" {_FAULTS[fault]}.'
     if signs.get(f"{OPINION}flagged") or signs.get("words_tie") or signs.get("vague"):
         return f'More than one record fits what the user said for "{argument.name}".'
     if signs.get("contested"):

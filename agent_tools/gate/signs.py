@@ -5,9 +5,13 @@ import re
 from dataclasses import dataclass, field
 
 from agent_tools.context import Entity, Request
+from agent_tools.gate.aliases import as_meant
 from agent_tools.gate.arguments import Argument, Style, arguments_of
+from agent_tools.gate.consistency import Consistency
 from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.judge import KINDS, read_call
+from agent_tools.gate.past_calls import past_signs
+from agent_tools.gate.recency import Recency
 from agent_tools.gate.replies import read_reply
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.targets import Target, find_targets, target_requests
@@ -24,7 +28,14 @@ from agent_tools.text import STOP_WORDS, spaced, stem, stems
 Signs = dict[str, float]
 _OBJECTION = re.compile(r"\b(?:cannot|can't|unable|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b")
 _NAME = re.compile(r"(?<=[a-z,] )(?!\w+day\b)[A-Z][a-z]{2,}\b(?! (?:the )?\d)")
-_FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
+_GO_AHEAD = re.compile(
+    r"(?:^\W*(?:yeah|yep|sure|ok|okay|confirmed)|"
+    r"(?:^\W*|[.!,—–-] ?)(?:please |let['’]s |you can )?(?:go ahead|proceed|i confirm|yes))\b"
+    r"(?!\W+(?:but|except|wait|no|(?:only )?(?:if|once|when))\b)"
+)
+_AMENDS = re.compile(r"\b(?:but|except|instead|actually|rather|however|though|only if|as long as|make (?:it|that))\b")
+_LOOKS_UP = stems("get find search list check fetch retrieve query lookup view show read calculate compute describe")
+_SHARED = ("yes", "bare_yes", "no", "turns", "go_ahead", "amends", "looks_up", "latest_used")
 
 
 @dataclass(slots=True)
@@ -96,18 +107,6 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
     reply = read_reply(latest.text[:500], frozenset(spaced(call.name).split()))
     content = [stem(word) for word in latest.words if word.isalnum() and word not in STOP_WORDS]
     explained = tracer.call_stems | name | about
-    done = [
-        (turn, past)
-        for turn, message in enumerate(situation.messages)
-        for past in message.tool_calls
-        if past.name == call.name
-        and any(
-            m.tool_call_id == past.id and not _FAILED.match(m.text)
-            for m in situation.messages[turn + 1 : turn + 17]
-            if m.role == "tool"
-        )
-    ]
-    repeats = [turn for turn, past in done if past.key == call.key]
     prompt = evidence.prompt
     return {
         "named": len(name & evidence.user_stems) / max(1, len(name)),
@@ -129,13 +128,10 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
         "stop": reply.stop,
         "hesitant": reply.hesitant,
         "turns": min(len(evidence.user), 6) / 3,
-        "drawn_out": math.log(min(max(len(evidence.user), 4), 16) / 4),
-        "failures": min(sum(m.role == "tool" and bool(_FAILED.match(m.text)) for m in situation.messages), 3) / 2,
         "objected": any(_OBJECTION.search(turn.folded) for turn in evidence.assistant[-8:]),
-        "size": math.log1p(len(tracer.arguments)) / 2,
-        "done_before": bool(repeats),
-        "done_this_turn": any(turn > latest.turn for turn in repeats),
-        "tool_used_before": bool(done),
+        "go_ahead": prompt is not None and bool(_GO_AHEAD.search(latest.folded[:2000])),
+        "amends": prompt is not None and bool(_AMENDS.search(latest.folded[:2000])),
+        "looks_up": bool(_LOOKS_UP & (name | stems(tool.description.split()[0] if about and tool else ""))),
     }
 
 
@@ -147,12 +143,15 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
     tracer = Tracer(arguments, targets, evidence, lexicon)
     requests = {id(group): request for group, request in target_requests(targets, evidence)}
     named = {target.holder.entity.id for target in targets if target}
-    action = _action_signs(tracer, evidence) | tool_signs(evidence, lexicon)
-    findings = []
-    for n, (argument, target) in enumerate(zip(arguments, targets, strict=True)):
-        finding = Finding(argument, tracer.trace(n), target)
-        signs = finding.trace.signs
-        signs |= {name: action[name] for name in ("yes", "bare_yes", "no", "turns")}
+    action = _action_signs(tracer, evidence) | tool_signs(evidence, lexicon) | past_signs(evidence)
+    recency, consistency = Recency(tracer, evidence), Consistency(arguments, targets, evidence)
+    findings = [Finding(argument, tracer.trace(n), targets[n]) for n, argument in enumerate(arguments)]
+    action["latest_used"] = any(f.trace.signs["user_latest"] and not f.trace.signs["read_back"] for f in findings)
+    for n, finding in enumerate(findings):
+        argument, target, signs = finding.argument, finding.target, finding.trace.signs
+        signs |= (
+            {name: action[name] for name in _SHARED} | consistency.signs(n) | recency.signs(argument, finding.trace)
+        )
         # As in "no, the one at the Grand", when the call still holds the name that was read back.
         is_stale = signs["corrected_since"] and not signs["user_latest"]
         signs["name_passed_over"] = action["names_left"] * is_stale * (argument.style in (Style.NAME, Style.PROSE))
@@ -163,7 +162,8 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
             shortlisted = {entity.id for entity in request.entities} - named
             finding.request, finding.rivals = request, [entity for entity in target.rivals if entity.id in shortlisted]
             signs |= _contest_signs(target, finding.rivals, request, evidence)
-        findings.append(finding)
+            signs |= recency.record_signs(target.holder.entity, finding.rivals)
+        signs["confirmed"] = action["go_ahead"] and bool(signs["read_back"] or signs.get("facts_read_back"))
     return Findings(action, findings, evidence)
 
 
@@ -171,7 +171,8 @@ def measure(situation: Situation, model: Model, resolver: Resolver) -> Findings:
     """Trace each argument, have the encoder judge each part, and ask the resolver about each contested record."""
     findings = trace_call(situation, model.vocabulary.lexicon)
     parts = findings.arguments
-    windows = read_call([f.argument for f in parts], [f.target for f in parts], findings.evidence, model.vocabulary)
+    shown = [as_meant(f.argument) if f.trace.signs.get("glossed") else f.argument for f in parts]
+    windows = read_call(shown, [f.target for f in parts], findings.evidence, model.vocabulary)
     action, *kinds = model.judge(windows)
     findings.action |= _judged(action)
     requests = {id(finding.request): finding.request for finding in parts if finding.request}

@@ -13,6 +13,8 @@ from agent_tools.values import parse_value, same_value
 
 _SHORTLIST = 24
 _REQUEST_TURNS = 3
+_MOST_OPENED = 8
+_LONGEST_RECORD = 20_000
 
 
 @dataclass(slots=True)
@@ -54,6 +56,20 @@ def _by_part_of_name(argument: Argument, evidence: Evidence) -> list[Holder]:
     return []
 
 
+def opened_records(arguments: Sequence[Argument], evidence: Evidence) -> dict[int, str]:
+    """By turn, the results that each describe one record that the call names by its id, such as the order to change."""
+    opened: dict[int, str] = {}
+    for argument in [a for a in arguments if a.style is Style.CODE and len(a.path) == 1][:_MOST_OPENED]:
+        for holder in evidence.holders.get(value_key(argument.text), []):
+            is_single = holder.entity.list_position is None and holder.group is not evidence.given
+            if is_single and holder.is_structured and stems(holder.entity.type) & stems(argument.name):
+                results = (turn for name, turn in evidence.results if name == holder.group.source)
+                if result := next((turn for turn in results if argument.text in turn.text), None):
+                    opened[result.turn] = result.folded[:_LONGEST_RECORD]
+                break
+    return opened
+
+
 def find_targets(arguments: Sequence[Argument], evidence: Evidence) -> list[Target | None]:
     """For each argument that picks out a record, that record."""
     naming = (Style.CONTACT, Style.CODE, Style.NAME)
@@ -67,6 +83,7 @@ def find_targets(arguments: Sequence[Argument], evidence: Evidence) -> list[Targ
             )
             exact[n] = [holder for holder in _holders(argument, evidence) if holder.field in own]
     votes = Counter(holder.entity.id for holders in exact for holder in holders)
+    opened = opened_records(arguments, evidence)
     targets: list[Target | None] = []
     for argument, holders in zip(arguments, exact, strict=True):
         partial = [] if holders else _by_part_of_name(argument, evidence)
@@ -74,7 +91,16 @@ def find_targets(arguments: Sequence[Argument], evidence: Evidence) -> list[Targ
             targets.append(None)
             continue
         sharing = Counter((id(holder.group), holder.field) for holder in holders)
-        best = max(holders, key=lambda h: (h.is_structured, votes[h.entity.id], len(h.group.entities) > 1))
+        # An item of the order that is being changed is that item, and not its entry in a catalogue.
+        best = max(
+            holders,
+            key=lambda h: (
+                h.is_structured,
+                h.group.turn in opened and h.entity.list_position is not None,
+                votes[h.entity.id],
+                len(h.group.entities) > 1,
+            ),
+        )
         target = Target(best, vague=len(partial) > 1)
         if target.vague or sharing[id(best.group), best.field] == 1:
             own_value = target.value_in(best.entity)

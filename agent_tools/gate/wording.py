@@ -15,8 +15,10 @@ _COURTESY = stems(
 _WIDE = re.compile(r"\b(?:all|every\w*)\b")
 _NARROW = re.compile(r"\b(?:just|only)\b")
 _NEAR = 0.45
-_SOURCE, _DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest"}
-_PREPOSITION = re.compile(r"\b(?:(from|out of)|(to|into|onto))\b((?: (?!to\b|into\b|from\b)\S+){1,3})")
+SOURCE, DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest"}
+_PREPOSITION = re.compile(
+    r"\b(?:(from|out of)|(to|into|onto))\b(?! (?:be|leave|depart)\b)((?: (?!to\b|into\b|from\b)\S+){1,3})"
+)
 
 
 def _content(text: str) -> list[str]:
@@ -42,7 +44,7 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
         "in_words": 1 - len(new) / len(found) if found else 0,
         "in_context": 1 - len(strange) / len(set(found)) if found else 0,
         "in_latest": len(stems(found) & evidence.latest.stems) / max(1, len(stems(found))),
-        "near_in_sense": sum(near) / len(near) if near else 1,
+        "near_in_sense": sum(near) / len(near) if near else float(not strange),
     }
     if argument.style in (Style.PROSE, Style.NAME):
         far = len(strange) - sum(value > _NEAR for value in near)
@@ -70,11 +72,11 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
 def direction_signs(argument: Argument, name: str, evidence: Evidence) -> dict[str, float]:
     """Whether an argument for a source or a destination has the thing that the user put after "from" or "to"."""
     own = set(argument.name.split())
-    if bool(own & _SOURCE) == bool(own & _DESTINATION):
+    if bool(own & SOURCE) == bool(own & DESTINATION):
         return {}
     terms = stems(name)
     said = (found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded))
-    sides = {bool(source) == bool(own & _SOURCE) for source, _, phrase in said if terms & stems(phrase)}
+    sides = {bool(source) == bool(own & SOURCE) for source, _, phrase in said if terms & stems(phrase)}
     return {"direction_agrees": sides == {True}, "direction_clashes": sides == {False}}
 
 
