@@ -79,8 +79,7 @@ def _is_suspect(finding: Finding) -> bool:
         return True
     if any(map(signs.get, _FAULTS)):
         return True
-    is_settled = any(map(signs.get, _SETTLING))
-    is_settled |= signs["kept"] and not finding.rivals
+    is_settled = any(map(signs.get, _SETTLING)) or (signs["kept"] and not finding.rivals)
     if signs.get("contested") and not (is_settled or (signs["user"] and not signs["vague"])):
         tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
         if tied or signs[f"{OPINION}flagged"]:
