@@ -7,13 +7,16 @@ from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence
 from agent_tools.text import spaced, stem, stems, words
 
+_LONGEST_CODE = 4
 _CAPITALS = re.compile(r"\b[A-Z]{2,4}\b")
 _ITEM_END = re.compile(r"[,;\n]|\.(?:\s|$)|\b(?:and|or)(?= ['\"]?\d)")
 _GLOSSING = stems("represents means stands corresponds indicates denotes example e g such where id code value")
 
 
-def _meaning(argument: Argument) -> list[str]:
+def gloss(argument: Argument) -> list[str]:
     """The words beside a code in a description such as "1 for cleaning, 2 for ironing"."""
+    if len(argument.text) > _LONGEST_CODE or argument.style in (Style.FLAG, Style.EMPTY, Style.TIME):
+        return []
     code = re.compile(rf"(?<![\w.-]){re.escape(argument.text)}(?![\w-]|\.\d)")
     items = [item for item in _ITEM_END.split(argument.description[:4000]) if code.search(item)]
     beside = " ".join(code.sub("", item)[-60:] for item in items if not re.search(r"(?i)default|from|between", item))
@@ -23,7 +26,7 @@ def _meaning(argument: Argument) -> list[str]:
 
 def as_meant(argument: Argument) -> Argument:
     """The argument with its meaning in place of its code."""
-    return replace(argument, value=" ".join(_meaning(argument)), style=Style.NAME, parts=[])
+    return replace(argument, value=" ".join(gloss(argument)), style=Style.NAME, parts=[])
 
 
 def alias_signs(argument: Argument, evidence: Evidence) -> dict[str, float]:
@@ -31,7 +34,7 @@ def alias_signs(argument: Argument, evidence: Evidence) -> dict[str, float]:
     text, turns = argument.text, [turn for turn in evidence.recent if turn.role == "user"]
     if argument.style in (Style.FLAG, Style.EMPTY, Style.TIME) or len(text) > 80:
         return {}
-    meaning = stems(_meaning(argument)) if len(text) <= 4 else set()
+    meaning = stems(gloss(argument))
     signs: dict[str, float] = {"glossed": len(meaning & evidence.user_stems) * 2 >= len(meaning) > 0}
     if argument.style in (Style.NAME, Style.CHOICE, Style.PROSE):
         main = text.partition(",")[0]
