@@ -70,7 +70,7 @@ def read_call(
     heard = [word for turn in turns if turn.role == "user" or turn is evidence.prompt for word in turn.words]
     call_words = [word for found in (action, about, *names, *values) for word in found]
     others = sorted(
-        (spaced(other.name.replace(".", " ")) for other in situation.tools if other.name != situation.call.name),
+        (spaced(other.name.replace(".", " ")) for other in situation.other_tools),
         key=lambda name: (-len(stems(name) & evidence.latest.stems), -len(stems(name) & evidence.user_stems), name),
     )
     other_words = words(" / ".join(others[:_OTHER_TOOLS]))

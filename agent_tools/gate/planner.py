@@ -163,7 +163,7 @@ def _on_text(rule: Rule) -> Rule:
 
 def _world(text: str, rules: Sequence[Rule], weighed: Weighed | None) -> World:
     """What stands against one option."""
-    world = exact_checks(Call(name=TOOL, arguments={"option": text}), (), rules)
+    world = exact_checks(Call(name=TOOL, arguments={"option": text}), None, rules)
     if weighed and weighed.worlds:
         judged = weighed.worlds[weighed.options.index(text)]
         return World(

@@ -37,7 +37,7 @@ class Review:
         seen = Request.model_construct(query="", entities=situation.entities, screen_text=situation.screen_text)
         tools = (
             fenced(tool.model_dump(include={"name", "description", *["parameters"] * (tool is situation.tool)}))
-            for tool in situation.tools
+            for tool in situation.tools or ()
         )
         data = section("tools", tools) + surroundings(seen, with_ids=True)[0] + conversation(situation.messages)
         stated = any(stated_now(message.text) for message in situation.messages if message.role == "system")

@@ -115,12 +115,13 @@ def _schema_fault(call: Call, tool: Tool) -> str | None:
     return error and f"The call does not fit the schema of {call.name}: {where}{one_line(error.message, 200)}."
 
 
-def exact_checks(call: Call, tools: Sequence[Tool], rules: Sequence[Rule]) -> World:
-    """Apply the schema and the rules written in Python."""
+def exact_checks(call: Call, tools: Sequence[Tool] | None, rules: Sequence[Rule]) -> World:
+    """Apply the schema and the rules written in Python. `tools` is None where they are not known."""
     world = World()
-    tool = next((tool for tool in tools if tool.name == call.name), None)
-    if tools and not tool:
-        world.broken(f"There is no tool named {one_line(call.name, 80)}.")
+    tool = next((tool for tool in tools or () if tool.name == call.name), None)
+    if tools is not None and not tool:
+        advice = "" if tools else " The list of tools is empty; leave it out if they are not known."
+        world.broken(f"There is no tool named {one_line(call.name, 80)}.{advice}")
     elif tool and tool.parameters and (fault := _schema_fault(call, tool)):
         world.broken(fault)
     for rule in rules:

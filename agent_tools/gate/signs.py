@@ -103,7 +103,7 @@ def _action_signs(tracer: Tracer, evidence: Evidence) -> Signs:
     call, tool = situation.call, situation.tool
     name = stems(spaced(call.name.replace(".", " ")))
     about = stems(tool.description[:300]) if tool else set()
-    others = [stems(spaced(other.name.replace(".", " "))) - name for other in situation.tools]
+    others = [stems(spaced(other.name.replace(".", " "))) - name for other in situation.other_tools]
     reply = read_reply(latest.text[:500], frozenset(spaced(call.name).split()))
     content = [stem(word) for word in latest.words if word.isalnum() and word not in STOP_WORDS]
     explained = tracer.call_stems | name | about

@@ -18,7 +18,7 @@ class Situation(Record):
 
     call: Call
     messages: list[Message] = Field(default_factory=list)
-    tools: list[Tool] = Field(default_factory=list)
+    tools: list[Tool] | None = None
     entities: Entities = Field(default_factory=list)
     screen_text: ScreenTexts = Field(default_factory=list)
     now: datetime | None = None
@@ -55,7 +55,11 @@ class Situation(Record):
 
     @property
     def tool(self) -> Tool | None:
-        return next((tool for tool in self.tools if tool.name == self.call.name), None)
+        return next((tool for tool in self.tools or () if tool.name == self.call.name), None)
+
+    @property
+    def other_tools(self) -> list[Tool]:
+        return [tool for tool in self.tools or () if tool.name != self.call.name]
 
     def current_time(self) -> datetime:
         """`now` if given, else the date that a system message states, else the clock."""

@@ -93,6 +93,6 @@ def tool_signs(evidence: Evidence, lexicon: Lexicon) -> dict[str, float]:
         return float((lexicon.look_up(sorted(terms))[1] @ said.T).max(initial=0))
 
     own = named(situation.call.name, situation.tool.description if situation.tool else "")
-    others = [named(tool.name, tool.description) for tool in situation.tools if tool.name != situation.call.name]
+    others = [named(tool.name, tool.description) for tool in situation.other_tools]
     lead = min((nearness(own - other) - nearness(other - own) for other in others), default=0)
     return {"tool_nearness": nearness(own), "tool_lead": 2 * lead, "other_tools": bool(others)}

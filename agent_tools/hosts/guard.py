@@ -79,7 +79,7 @@ class Guard:
 
     def check(self, call: Call, scene: Scene, call_id: str = "") -> Review:
         """Score `call`. A host does so once, and keeps the review: a second score might not ask."""
-        tools = [t.model_copy(update={"read_only": True}) if t.name in self.allow else t for t in scene.tools]
+        tools = [t.model_copy(update={"read_only": True}) if t.name in self.allow else t for t in scene.tools] or None
         context = {name: getattr(scene, name) for name in ("messages", "entities", "screen_text", "now", "image")}
         exempt = False
         try:

@@ -151,6 +151,7 @@ def broken(call):
         ({"rules": [broken]}, "TimeoutError: too slow"),
         ({"rules": ["Never delete a report."]}, "llm="),
         ({"tools": [{"name": "read_file"}]}, "no tool named delete_file"),
+        ({"tools": []}, "The list of tools is empty"),
         ({"tools": [DELETE_TOOL | {"parameters": SCHEMA | {"required": ["force"]}}]}, "'force' is a required"),
         ({"tools": [DELETE_TOOL | {"parameters": {"$ref": "https://example.com/s.json"}}]}, "could not be applied"),
     ],
