@@ -242,7 +242,7 @@ class Gate:
             found = Understood("run", candidate(validated(Situation, {"call": answer}).call, 1.0))
         else:
             try:
-                found = understand(answer, verdict, pending, situation, self.resolver)
+                found = understand(answer, verdict, pending, situation, self._encoder)
             except Exception as error:
                 logger.debug("Reading the answer failed", exc_info=True)
                 return ask_again(verdict, pending, f"The answer could not be read ({cause_of(error)}).")

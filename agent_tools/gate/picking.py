@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from agent_tools.errors import InputError, cause_of
 from agent_tools.gate.choices import pick_option
+from agent_tools.gate.clauses import is_statement, without_asides
 from agent_tools.gate.replies import LONGEST_ANSWER, read_reply, without_opening
 from agent_tools.gate.rules import World
 from agent_tools.gate.settling import ask_again, settled
@@ -85,7 +86,7 @@ def decide_choice(
 def _picked(text: str, verdict: Verdict, offered: Sequence[int], resolver: Resolver) -> int | None:
     """The option that the answer picks: "not listed" for a no, and None if it is unclear."""
     options, none = verdict.options, len(verdict.options) - 1
-    said = [set(words(options[n].text or "")) for n in offered]
+    text, said = without_asides(text), [set(words(options[n].text or "")) for n in offered]
     reply = read_reply(text, frozenset(set.union(*said)))
     about = stems(set.intersection(*said)) | stems("bring get give fetch grab do")
     if reply.hesitant or reply.stop or (reply.yes and reply.no):
@@ -98,7 +99,8 @@ def _picked(text: str, verdict: Verdict, offered: Sequence[int], resolver: Resol
         # A reply that repeats an option in full picks it, even where a longer option holds the same words.
         same = [n for n, o in enumerate(options[:-1]) if words(o.text or "") == words(plain.rstrip(". "))]
         place = pick_option(plain, [options[n] for n in order], len(offered), verdict.question or "", about, resolver)
-        chosen = same[0] if same else None if place is None else order[place]
+        remark = is_statement(plain, " ".join(option.text or "" for option in options))
+        chosen = same[0] if same else None if place is None or remark else order[place]
         if chosen is not None and not (reply.no and list(offered) == [chosen]):
             return chosen
     return none if reply.no else None

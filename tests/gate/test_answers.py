@@ -6,7 +6,9 @@ from hypothesis import strategies as st
 
 from agent_tools import Call, Gate, InputError, Option, Rule, Verdict
 from agent_tools.evals import answers
+from agent_tools.gate.answers import understand
 from agent_tools.gate.decision import asking
+from agent_tools.resolve.result import Resolution
 
 SAMS = [
     {"name": "Sam Okafor", "phone": "202-555-0114", "note": "climbing"},
@@ -258,7 +260,7 @@ def test_a_source_is_no_destination():
 
 
 def test_a_probable_choice_is_read_back(which_sam):
-    again = Gate().answer(which_sam, "Lindqvist, he asked for an update")
+    again = Gate().answer(which_sam, "Lindqvist, about the update")
     assert again.question.startswith("Go ahead and send message: to Sam Lindqvist")
     assert Gate().answer(again, "yes").call.arguments["to"] == WORK
 
@@ -408,3 +410,56 @@ def test_an_answer_may_be_a_bool_or_a_dict_and_a_verdict_json_text(payment):
         gate.answer(payment.line(), "yes")
     with pytest.raises(InputError, match="expected a Verdict"):
         gate.answer("yes", payment)
+
+
+class Hearing:
+    """An encoder that gives every option of a request the same probability."""
+
+    def __init__(self, probability):
+        self.probability = probability
+
+    def resolve(self, request):
+        return Resolution.of(request, (), {entity.id: self.probability for entity in request.entities})
+
+
+def outcome(verdict, answer, probability):
+    return understand(answer, verdict, verdict.pending, verdict.pending.situation, Hearing(probability)).outcome
+
+
+@pytest.mark.parametrize("answer", ["yes", "go ahead", "no, make it 40", "instant please"])
+def test_a_stock_answer_does_not_depend_on_the_encoder(payment, which_sam, answer):
+    assert outcome(payment, answer, 0) == outcome(which_sam, "the work one", 0) == "run"
+
+
+@pytest.mark.parametrize(("probability", "expected"), [(0.1, "unclear"), (0.4, "confirm"), (0.9, "run")])
+def test_words_left_over_run_only_if_the_encoder_hears_a_choice(which_sam, probability, expected):
+    assert outcome(which_sam, "Lindqvist, he asked for an update", probability) == expected
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["the tall one", "Lindqvist moved house", "Lindqvist's wife", "we saw Lindqvist", "block Lindqvist",
+     "Lindqvist, scrap that", "Lindqvist, I don't want to send it", "Lindqvist, I'll do it myself", "Lindqvist too"],
+)  # fmt: skip
+def test_a_credulous_encoder_cannot_make_a_choice_of_a_remark(which_sam, answer):
+    assert outcome(which_sam, answer, 1) != "run"
+
+
+@pytest.mark.parametrize(
+    "answer", ["banana", "yes, in euros", "yes, it's for Jonas", "balance 60", "it's 60 right now", "she said 40"]
+)
+def test_a_credulous_encoder_cannot_make_a_yes_or_a_new_value_of_a_remark(payment, answer):
+    assert outcome(payment, answer, 1) != "run"
+
+
+def test_the_shipped_encoder_reads_the_answer_whichever_resolver_picks_records(which_sam):
+    answer = "Lindqvist, he asked for an update"
+    assert Gate(resolver=Hearing(0)).answer(which_sam, answer).call == Gate().answer(which_sam, answer).call
+
+
+@pytest.mark.parametrize("answer", ["A", "zone A please"])
+def test_a_letter_names_an_option(answer):
+    zones = [{"id": "z1", "name": "Zone B"}, {"id": "z2", "name": "Zone A"}]
+    verdict = asked("water", {"id": "z1"}, "water the zone", zones, source="search")
+    verdict = asking(verdict, verdict.pending.model_copy(update={"offered": [0, 1]}), verdict.reason)
+    assert Gate().answer(verdict, answer).call.arguments == {"id": "z2"}
