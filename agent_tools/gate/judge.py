@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from agent_tools.gate.aliases import gloss
 from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
 from agent_tools.gate.targets import Target
@@ -15,9 +16,10 @@ from agent_tools.text import spaced, stems, words
 
 KINDS = ("ok", "not_requested", "wrong_tool", "wrong_target", "wrong_value", "invented", "overreach", "ambiguous")
 
-_CONVERSATION_TOKENS = 100
-_TURN_TOKENS = 56
+_CONVERSATION_TOKENS = 128
+_TURN_TOKENS = 64
 _OTHER_TOOLS = 3
+_CHOICES = 30
 _FACT_CHARACTERS = 60
 
 
@@ -42,6 +44,11 @@ def _source(argument: Argument, evidence: Evidence) -> int:
     if len(text) > 2 and (in_system or value_key(text) in evidence.holders or value_key(text) in evidence.titles):
         return 1
     return 2 * (evidence.in_schema(argument) or str(argument.schema.get("default")) == text)
+
+
+def _hint(argument: Argument) -> list[str]:
+    """What the description says of a flag, or of a code that it lists."""
+    return (words(argument.description[:200]) if argument.style is Style.FLAG else gloss(argument))[:6]
 
 
 def _marked(turn: Said, arguments: Sequence[Argument]) -> list[tuple[str, int]]:
@@ -74,7 +81,11 @@ def read_call(
         key=lambda name: (-len(stems(name) & evidence.latest.stems), -len(stems(name) & evidence.user_stems), name),
     )
     other_words = words(" / ".join(others[:_OTHER_TOOLS]))
-    in_talk = Matcher(heard, [call_words, other_words], set(), vocabulary.lexicon)
+    choices = [
+        words(" ".join(spaced(str(choice)) for choice in argument.choices[:_CHOICES] if choice != argument.value))
+        for argument in arguments
+    ]
+    in_talk = Matcher(heard, [call_words, other_words, *filter(None, choices)], set(), vocabulary.lexicon)
     in_call = Matcher(call_words[:256], [heard], set(), vocabulary.lexicon)
 
     asked = clipped(vocabulary.spell([*action, ":", *about], Role.QUERY, in_talk.in_query), 26)
@@ -95,13 +106,14 @@ def read_call(
 
     spans = []
     said_values = [said for turn in turns for view in (turn, turn.dictated) if view for said in view.values]
-    for argument, name, value in zip(arguments, names, values, strict=True):
+    for argument, target, name, value, unchosen in zip(arguments, targets, names, values, choices, strict=True):
         found = [any(agrees(part, said) for said in said_values) for part in argument.parts]
         marks = (_source(argument, evidence), UNCOMPARED if not found else EQUAL if all(found) else GREATER)
-        hint = words(argument.description)[:6] if argument.style is Style.FLAG else []
-        span = vocabulary.spell([*name[-4:], *hint, ":"], Role.NAME, in_talk.in_query)[:14]
+        span = vocabulary.spell([*name[-4:], *_hint(argument), ":"], Role.NAME, in_talk.in_query)[:14]
+        # A loose description is enough where there is no other record that it could fit.
+        span += [vocabulary.mark("only", Role.TYPE)] * bool(target and not target.rivals)
         shown = vocabulary.spell(value, Role.CALL, in_talk.in_query, marks)
-        spans.append(
-            [vocabulary.mark("•", Role.TAG), *span, *clipped(shown, 40 if argument.style is Style.PROSE else 16)]
-        )
+        shown = clipped(shown, 40 if argument.style is Style.PROSE else 16)
+        passed_over = clipped(vocabulary.spell(unchosen, Role.OTHER_TOOL, in_talk.in_query), 6)
+        spans.append([vocabulary.mark("•", Role.TAG), *span, *shown, *passed_over])
     return packed(asked + rivals + talk, len(asked), spans, np.zeros((len(spans), FEATURES), np.float32))

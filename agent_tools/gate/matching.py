@@ -146,6 +146,8 @@ def _new_values(text: str, reply: Reply, question: OpenQuestion) -> Match | None
         units = set().union(*(names_of(a, question.context) for a in question.arguments if a.path in changes))
         return Match(_changed(picked, changes), fit, rest=" ".join(word for word in left if not stems(word) & units))
     odd = odd or (not whole and any(a.path in changes and a.style is Style.CONTACT for a in question.arguments))
+    # In "40 to Jonas", what is left over changes something else too.
+    odd = odd or (not whole and adds_detail(left))
     fit = Fit.DOUBTFUL if odd else Fit.WHOLLY if whole else Fit.PARTLY
     if several and question.path not in changes:
         return Match(None, changes=changes) if whole else None

@@ -84,6 +84,16 @@ def _contest_signs(target: Target, rivals: list[Entity], request: Request, evide
     }
 
 
+def _sole_signs(record: Entity, evidence: Evidence, names_left: float) -> Signs:
+    """With no rival, a part of its name is enough to pick a record, unless the user gave a name that it lacks."""
+    named = bool(stems(record.text[:200]) & evidence.user_stems)
+    return {
+        "sole": 1,
+        "sole_named": named and not names_left,
+        "sole_misnamed": bool(names_left),
+    }
+
+
 def _resolved(own: Entity, rivals: list[Entity], found: Resolution) -> Signs:
     meant, rival = found.probabilities[own.id], max((found.probabilities[e.id] for e in rivals), default=0)
     opinions = {
@@ -163,6 +173,8 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
             finding.request, finding.rivals = request, [entity for entity in target.rivals if entity.id in shortlisted]
             signs |= _contest_signs(target, finding.rivals, request, evidence)
             signs |= recency.record_signs(target.holder.entity, finding.rivals)
+        elif target:
+            signs |= _sole_signs(target.holder.entity, evidence, action["names_left"])
         signs["confirmed"] = action["go_ahead"] and bool(signs["read_back"] or signs.get("facts_read_back"))
     return Findings(action, findings, evidence)
 

@@ -82,7 +82,9 @@ class Model:
             "neighbours": reading.neighbours,
             "candidates": reading.candidates,
         }
-        found = zip(self._head.run(None, inputs), self.config["temperatures"], strict=True)
+        pick, *others = self.config["temperatures"]
+        pick = self.config.get("wordy_temperature", pick) if reading.is_wordy else pick
+        found = zip(self._head.run(None, inputs), (pick, *others), strict=True)
         return [logits.astype(np.float64) / temperature for logits, temperature in found]
 
     def judge(self, windows: Sequence[Window]) -> list[Doubles]:

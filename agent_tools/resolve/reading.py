@@ -27,6 +27,7 @@ _HISTORY_TOKENS = 48
 _SHARED_TOKENS = 170
 _ITEM_TOKENS = 26
 _SCREEN_ITEM_TOKENS = 16
+_WORDY_TOKENS = 30
 
 Field = tuple[Role, list[str], tuple[int, int]]
 
@@ -39,6 +40,11 @@ class Reading:
     windows: list[Window]
     features: Floats
     neighbours: Integers
+
+    @property
+    def is_wordy(self) -> bool:
+        """Whether the items are described at length, which makes the model surer than it should be."""
+        return sum(len(window.tokens) for window in self.windows) >= _WORDY_TOKENS * len(self.items)
 
     @property
     def candidates(self) -> Integers:

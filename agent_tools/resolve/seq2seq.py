@@ -95,4 +95,4 @@ class Seq2SeqResolver:
             for id_ in named:
                 meant[id_] += chance / len(named) if ambiguous else chance
         (named, ambiguous), confidence = max(answers.items(), key=lambda answer: answer[1])
-        return Resolution.of(request, named, meant, ambiguous=ambiguous, confidence=confidence)
+        return Resolution.of(request, named, meant, ambiguous=ambiguous, confidence=min(1.0, confidence))

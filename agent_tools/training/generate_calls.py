@@ -1,8 +1,9 @@
 """Minimal pairs made from right calls: the same call, in a conversation that does or does not ask for it now."""
 
+import json
 from random import Random
 
-from agent_tools.text import spaced
+from agent_tools.text import spaced, stems
 from agent_tools.training.phrases import expand
 from agent_tools.training.written import Case
 
@@ -95,3 +96,30 @@ def single_requests(calls: list[Case]) -> list[Case]:
         if case["correct"]
         and sum(m["role"] != "system" and m["role"] != "tool" and "content" in m for m in case["messages"]) == 1
     ]
+
+
+def _words_of(record: Case) -> set[str]:
+    return stems(" ".join(map(str, record.values())))
+
+
+def narrowed_case(case: Case) -> Case | None:
+    """The case with its look-up cut down to the record in the call, as a precise search returns it.
+
+    What was ambiguous is then right. A wrong record stays wrong only if the user's words fit another better.
+    """
+    *opening, result = case["messages"]
+    if result["role"] != "tool" or [m["role"] for m in opening if m["role"] != "system"] != ["user", "assistant"]:
+        return None
+    try:
+        records = [dict(record) for record in json.loads(result["content"])]
+    except (ValueError, TypeError):
+        return None
+    used = [value for value in case["call"]["arguments"].values() if isinstance(value, str)]
+    kept = [record for record in records if any(value in record.values() for value in used)]
+    if len(kept) != 1 or len(records) < 2:
+        return None
+    narrowed = case | {"messages": [*opening, result | {"content": json.dumps(kept)}]}
+    if case["kind"] in ("ok", "ambiguous"):
+        return narrowed | {"kind": "ok", "correct": True, "intended": [case["call"]]}
+    lacking = stems(opening[-2]["content"]) - _words_of(kept[0])
+    return narrowed if case["kind"] != "wrong_target" or any(lacking & _words_of(r) for r in records) else None

@@ -11,7 +11,7 @@ import torch
 from torch.utils.data import DataLoader
 
 from agent_tools.training.batch import Batch
-from agent_tools.training.network import Network
+from agent_tools.training.network import PLAIN_LAYERS, Network
 from agent_tools.training.objective import forward, label_loss, teacher_loss
 
 _T = TypeVar("_T")
@@ -81,6 +81,8 @@ def fit(
     device = "cuda" if torch.cuda.is_available() else "cpu"
     for model in (network, *teachers):
         model.to(device)
+    # On a CPU the lowest layers stay as they are, to save time.
+    network.encoder.layers[:PLAIN_LAYERS].requires_grad_(device == "cuda")
     for module in network.modules():
         if isinstance(module, torch.nn.Dropout):
             module.p = dropout

@@ -13,8 +13,8 @@ from agent_tools.resolve.features import FEATURES
 from agent_tools.resolve.geometry import NEIGHBOURS
 from agent_tools.resolve.tokens import MARK_SIZES, Role
 
-# The lowest layers stay as pretrained, which saves a quarter of the training time. Marks enter above them.
-FROZEN_LAYERS = 2
+# These read the words alone, and marks enter above them.
+PLAIN_LAYERS = 2
 _HEAD = 160
 _MESSAGE = 32
 _NEVER = -1e4
@@ -87,7 +87,7 @@ class Encoder(nn.Module):
             nn.init.normal_(parameter, std=0.02)
         self.project = Dense(FEATURES, width, 0.05)
         self.judge = _perceptron(width, _HEAD, len(KINDS))
-        for part in (self.words, self.places, self.sides, self.embedded, self.layers[:FROZEN_LAYERS]):
+        for part in (self.words, self.places, self.sides, self.embedded):
             part.requires_grad_(False)
 
     def encode(
@@ -97,7 +97,7 @@ class Encoder(nn.Module):
         sides = (tokens[:, :, 1] > int(Role.QUERY)).long()
         x = self.drop(self.embedded(self.words(tokens[:, :, 0]) + self.places(places) + self.sides(sides)))
         for n, layer in enumerate(self.layers):
-            if n == FROZEN_LAYERS:
+            if n == PLAIN_LAYERS:
                 x = x + (pool > 0).float().transpose(1, 2) @ self.project(features)
                 x = x + sum(marks(tokens[:, :, column]) for column, marks in enumerate(self.marks, 1))
             x = layer(x, masks[1], pool) if layer is self.layers[-1] else layer(x, masks[0])
@@ -180,7 +180,7 @@ class Network(nn.Module):
 
     def keep_layers(self, count: int) -> None:
         """Drop all but the lowest `count` layers."""
-        if not FROZEN_LAYERS < count <= self.shape["layers"]:
-            raise InputError(f"--layers: expected {FROZEN_LAYERS + 1} to {self.shape['layers']}")
+        if not PLAIN_LAYERS < count <= self.shape["layers"]:
+            raise InputError(f"--layers: expected {PLAIN_LAYERS + 1} to {self.shape['layers']}")
         del self.encoder.layers[count:]
         self.shape["layers"] = count

@@ -25,7 +25,7 @@ from agent_tools.training.lexicon import write_lexicon
 from agent_tools.training.loop import drawn, fit, prepared
 from agent_tools.training.network import Network
 from agent_tools.training.sources import Source, drawing, own_sources, public_sources, users_source
-from agent_tools.training.validation import accuracy, fit_temperatures, references
+from agent_tools.training.validation import FEWEST_CASES, accuracy, fit_temperatures, references
 from agent_tools.training.written import CASES
 
 _REPORTS = 20
@@ -140,8 +140,8 @@ def finish(network: Network, sources: dict[str, Source], out: Path) -> None:
     weights.to_folder(network, out)
     chosen = [sources["yours"]] if "yours" in sources else list(sources.values())
     model = Model(out)
-    kept_out = [references(source.validation, model) for source in chosen]
-    if sum(map(len, kept_out)) >= 50:
+    kept_out = [found for source in chosen for found in references(source.validation, model)]
+    if len(kept_out) >= FEWEST_CASES:
         weights.write_config(network, out, fit_temperatures(kept_out, model))
     load_model.cache_clear()
 

@@ -10,7 +10,7 @@ from agent_tools.context import Request
 from agent_tools.errors import InputError, validated
 from agent_tools.jsonl import read_records
 from agent_tools.training.examples import target_cases
-from agent_tools.training.generate_calls import call_case, single_requests
+from agent_tools.training.generate_calls import call_case, narrowed_case, single_requests
 from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
@@ -94,9 +94,12 @@ def own_sources(calls: bool = True) -> dict[str, Source]:
     }
     if calls:
         pairs = written("calls")
-        right = single_requests(split(pairs, CALLS_KEPT_OUT)[0])
+        trained = split(pairs, CALLS_KEPT_OUT)[0]
+        right = single_requests(trained)
+        by_kind = [[case for case in trained if case["kind"] == kind] for kind in ("ok", "ambiguous", "wrong_target")]
         sources["calls"] = listed_source(38, pairs, CALLS_KEPT_OUT)
         sources["replies"] = Source(4, lambda rng: call_case(rng, right), [])
+        sources["narrowed"] = Source(4, lambda rng: narrowed_case(rng.choice(rng.choice(by_kind))), [])
         sources["targets"] = listed_source(3, target_cases(pairs), CALLS_KEPT_OUT)
     return sources
 
@@ -143,6 +146,7 @@ def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
     for part, kept_out in zip(split(written("calls"), CALLS_KEPT_OUT), (False, True), strict=True):
         right = single_requests(part)
         sets += [(part, 1.0, kept_out), (list(filter(None, (call_case(rng, right) for _ in part[::6]))), 0.7, kept_out)]
+        sets.append((list(filter(None, map(narrowed_case, part if kept_out else part[::3]))), 0.7, kept_out))
     if data:
         sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
         trained, unseen = split(sgd, 3 * CALLS_KEPT_OUT)

@@ -40,6 +40,10 @@ def call(name, **arguments):
         (TEXT, ["text Sam Okafor that I'm ten minutes late", CONTACTS]),
         (TEXT, ["tell Sam I'm ten minutes late", CONTACTS[:1]]),
         (TEXT, ["tell Sam I'm ten minutes late", CONTACTS, "Okafor or Lindqvist?", "Okafor"]),
+        (
+            call("cancel_event", event_id="e7"),
+            ["cancel my vet appointment", [{"id": "e7", "title": "Vet - Dr. Hale", "location": "Elm St"}]],
+        ),
         (DELETE, ["delete report.pdf"]),
         (DELETE, ["please remove report.pdf", ["notes.txt", "report.pdf", "old_report.pdf"]]),
         (call("set_timer", seconds=1200), ["set a timer for twenty minutes"]),

@@ -1,9 +1,11 @@
+import json
 from random import Random
 
 import pytest
 
 from agent_tools.context import Request
 from agent_tools.errors import InputError
+from agent_tools.training.generate_calls import narrowed_case
 from agent_tools.training.generate_layouts import layout_case
 from agent_tools.training.generate_lists import list_case
 from agent_tools.training.generate_screens import screen_case
@@ -56,3 +58,17 @@ def test_generated_requests_are_whole_and_name_real_entities():
         for case in cases:
             assert set(case["answer"]) <= {entity.id for entity in Request.model_validate(case).entities}
             assert not set("|{}") & set(case["query"])
+
+
+def test_a_look_up_cut_down_to_one_record_is_no_longer_ambiguous():
+    records = [{"id": "a", "name": "Ana Ruiz"}, {"id": "b", "name": "Ana Holt"}]
+
+    def narrowed(request, kind):
+        result = {"role": "tool", "content": json.dumps(records)}
+        messages = [{"role": "user", "content": request}, {"role": "assistant"}, result]
+        return narrowed_case({"messages": messages, "call": {"arguments": {"id": "a"}}, "kind": kind, "correct": False})
+
+    found = narrowed("ring Ana", "ambiguous")
+    assert (found["correct"], json.loads(found["messages"][-1]["content"])) == (True, records[:1])
+    assert narrowed("ring Holt", "wrong_target")["correct"] is False
+    assert narrowed("ring the second", "wrong_target") is None
