@@ -29,6 +29,7 @@ _FAULTS = {
     "unavailable": "names something that is marked as not available",
     "status_clashes": "names something whose status does not allow this action",
     "over_balance": "is more than the balance that it would be paid from",
+    "words_spare": "names something that the user said to leave as it is",
     "replaces_itself": "is the same as the value that it is to replace",
 }
 # Signs that each settle which of several like records is meant.

@@ -18,7 +18,7 @@ from agent_tools.gate.targets import Target, find_targets, target_requests
 from agent_tools.gate.trace import Trace, Tracer
 from agent_tools.gate.weighing import OPINION
 from agent_tools.gate.wording import tool_signs
-from agent_tools.resolve.cues import read_cues
+from agent_tools.resolve.cues import read_cues, spared
 from agent_tools.resolve.decoding import Doubles
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.resolve.model import Model
@@ -35,6 +35,7 @@ _GO_AHEAD = re.compile(
 )
 _AMENDS = re.compile(r"\b(?:but|except|instead|actually|rather|however|though|only if|as long as|make (?:it|that))\b")
 _LOOKS_UP = stems("get find search list check fetch retrieve query lookup view show read calculate compute describe")
+_KEEPING = stems("keep leave spare save pin merge")
 _SHARED = ("yes", "bare_yes", "no", "turns", "go_ahead", "amends", "looks_up", "latest_used")
 
 
@@ -73,12 +74,17 @@ def _contest_signs(target: Target, rivals: list[Entity], request: Request, evide
     prompt = evidence.prompt.stems if evidence.prompt else set()
     offered = [bool(name := stems(entity.text)) and name <= prompt for entity in (own, *rivals)]
     denied = read_cues(evidence.latest.words[-200:]).negated
+    singling = own_hits.difference(*hits)
+    left_alone = (
+        set() if _KEEPING & stems(spaced(evidence.situation.call.name)) else spared(evidence.latest.words[-200:])
+    )
     return {
         "contested": 1,
         "words_single_out": bool(own_hits) and all(own_hits - other for other in hits),
         "words_tie": bool(own_hits) and own_hits in hits,
         "words_favour_rival": any(other > own_hits for other in hits),
-        "words_deny": bool(own_hits.difference(*hits) & denied),
+        "words_deny": bool(singling & denied),
+        "words_spare": bool(singling) and singling <= left_alone,
         "only_one_offered": offered[0] and not any(offered[1:]),
         "vague": target.vague,
     }

@@ -101,6 +101,12 @@ def _number(word: str) -> int:
     return 2 if word == "next" else int(word.split()[0])
 
 
+def spared(query: list[str]) -> set[str]:
+    """The stems of what is to be left alone, as in "keep the blue one and delete the others"."""
+    text = " ".join(query)
+    return stems(" ".join(_SPARED.findall(text)).split()) if {"other", "others", "rest", "else"} & {*query} else set()
+
+
 def read_cues(query: list[str]) -> Cues:
     """Read the cues in a request's words."""
     text = " ".join(query).replace("#", "number")
@@ -122,8 +128,7 @@ def read_cues(query: list[str]) -> Cues:
     relation = _RELATION.search(text)
     anchor = stems(text[relation.end() :].split()) if relation else set()
     negated = stems(" ".join(_NEGATED.findall(text)).split())
-    if re.search(r"\b(?:other|others|rest|else)\b", text):
-        negated |= stems(" ".join(_SPARED.findall(text)).split())
+    negated |= spared(query)
     if retracted := _RETRACTED.match(text):
         negated |= stems(retracted[1].split()) - stems(text[retracted.end() :].split())
     flags = [bool(flag.search(text)) for flag in _FLAGS]

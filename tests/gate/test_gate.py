@@ -283,3 +283,11 @@ def test_a_title_on_screen_names_what_is_open_and_never_a_recipient(name, held):
     screen = [{"text": "Vic Moss - overview", "box": [0, 0, 90, 9]}]
     verdict = Gate().check(call("send", **{name: "Vic Moss"}), messages=talk("send it"), screen_text=screen)
     assert ("only in the text on screen" in verdict.reason) is held
+
+
+def test_what_the_user_spares_is_not_acted_on():
+    albums = [{"id": "a1", "name": "Lisbon album"}, {"id": "a2", "name": "Oslo album"}]
+    messages = talk("keep Lisbon and erase the other album", albums)
+    spared, other = (Gate().check(call("delete_album", album_id=id_), messages=messages) for id_ in ("a1", "a2"))
+    assert spared.action == "ask"
+    assert spared.confidence <= 0.4 < other.confidence
