@@ -22,7 +22,7 @@ from agent_tools.llm import LLM
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolver
 
-_MODELS = ("HuggingFaceTB/SmolLM2-360M-Instruct", "HuggingFaceTB/SmolLM2-1.7B-Instruct")
+_MODELS = ("HuggingFaceTB/SmolLM2-360M-Instruct", "HuggingFaceTB/SmolLM2-1.7B-Instruct", "HuggingFaceTB/SmolLM3-3B")
 _EXAMPLES = {"introplan": "lbap_kitchen", "tabletop": "lbap_tabletop"}
 _TABLETOP_CASES = 300
 
