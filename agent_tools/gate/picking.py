@@ -13,7 +13,7 @@ from agent_tools.resolve.result import Resolver
 from agent_tools.text import listed, one_line, stems, words
 
 # Without calibration, an option is in the prediction set from this probability up.
-DEFAULT_THRESHOLD = 0.2
+DEFAULT_THRESHOLD = 0.25
 # Where the set has no choice in it, the question offers the options with this share of the best one's probability.
 _OFFERED_SHARE = 0.2
 

@@ -40,7 +40,7 @@ def _encoder_table(introplan: Path, resolver: Resolver) -> str:
     parts = {
         "introplan train: mostly trained on": read_problems(introplan / "train.jsonl.gz"),
         "introplan test: new wordings": read_problems(introplan / "test.jsonl.gz"),
-        **{f"tabletop, {kind}: unseen": [p for p in tabletop if p.kind == kind] for kind in KINDS},
+        **{f"tabletop, {kind}: unseen generator": [p for p in tabletop if p.kind == kind] for kind in KINDS},
     }
     scored = {
         name: (problems, [encoder_alone(p.choice, p.right(p.choice.pooled()[0][:-1]), resolver) for p in problems])
