@@ -18,6 +18,7 @@ from agent_tools.resolve.tokens import Vocabulary, Window
 
 SHIPPED = Path(__file__).parent / "weights"
 FORMAT_VERSION = 1
+PLAIN = "plain.npy"
 
 # ONNX Runtime's official builds store a device id and upload usage events unless this is set before it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -44,6 +45,7 @@ class Model:
         self.folder = folder
         self.config = read_config(folder)
         self.vocabulary = Vocabulary(folder)
+        self._plain = np.load(folder / PLAIN) if (folder / PLAIN).exists() else None
 
         def session(name: str, count: int) -> Any:
             options = onnxruntime.SessionOptions()
@@ -61,8 +63,8 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the weights do."""
-        files = (self.folder / name for name in ("encoder.onnx", "head.onnx"))
-        return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:16]
+        files = (self.folder / name for name in ("encoder.onnx", "head.onnx", PLAIN))
+        return hashlib.sha256(b"".join(file.read_bytes() for file in files if file.exists())).hexdigest()[:16]
 
     def _encode(self, windows: Sequence[Window], output: str) -> Floats:
         """A row for the request, averaged over the windows, then a row for each item."""
@@ -82,10 +84,11 @@ class Model:
             "neighbours": reading.neighbours,
             "candidates": reading.candidates,
         }
-        pick, *others = self.config["temperatures"]
-        pick = self.config.get("wordy_temperature", pick) if reading.is_wordy else pick
-        found = zip(self._head.run(None, inputs), (pick, *others), strict=True)
-        return [logits.astype(np.float64) / temperature for logits, temperature in found]
+        found = zip(self._head.run(None, inputs), self.config["temperatures"], strict=True)
+        pick, *others = (logits.astype(np.float64) / temperature for logits, temperature in found)
+        if self._plain is not None and reading.is_wordy:
+            pick = (pick + reading.features[reading.candidates] @ self._plain) / 2
+        return [pick, *others]
 
     def judge(self, windows: Sequence[Window]) -> list[Doubles]:
         """For a call's action, and then each of its arguments, the probability of each kind of verdict."""

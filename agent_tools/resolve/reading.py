@@ -43,8 +43,8 @@ class Reading:
 
     @property
     def is_wordy(self) -> bool:
-        """Whether the items are described at length, which makes the model surer than it should be."""
-        return sum(len(window.tokens) for window in self.windows) >= _WORDY_TOKENS * len(self.items)
+        """Whether the items are described at length."""
+        return sum(np.count_nonzero(window.pool[1:]) for window in self.windows) >= _WORDY_TOKENS * len(self.items)
 
     @property
     def candidates(self) -> Integers:

@@ -14,21 +14,23 @@ import torch
 from agent_tools.errors import InputError
 from agent_tools.evals.progress import say
 from agent_tools.resolve.encoder import EncoderResolver
-from agent_tools.resolve.model import SHIPPED, Model, load_model
+from agent_tools.resolve.model import PLAIN, SHIPPED, Model, load_model
 from agent_tools.resolve.tokens import Vocabulary
 from agent_tools.text import words
 from agent_tools.training import weights
 from agent_tools.training.batch import Batch, batched
-from agent_tools.training.examples import example
+from agent_tools.training.examples import example, reference
 from agent_tools.training.fit_gate import fit_gate
 from agent_tools.training.lexicon import write_lexicon
 from agent_tools.training.loop import drawn, fit, prepared
 from agent_tools.training.network import Network
+from agent_tools.training.plain import write_plain
 from agent_tools.training.sources import Source, drawing, own_sources, public_sources, users_source
-from agent_tools.training.validation import FEWEST_CASES, accuracy, fit_temperatures, references
+from agent_tools.training.validation import accuracy, fit_temperatures, references
 from agent_tools.training.written import CASES
 
 _REPORTS = 20
+_PLAIN_CASES = 8000
 
 
 @dataclass(frozen=True)
@@ -101,8 +103,9 @@ def _starting_point(start: str | None, out: Path) -> Network:
     folder = Path(start) if start else SHIPPED
     if (folder / "refgate.json").exists():
         network = weights.from_folder(folder)
-        for name in ("vocab.txt", "lexicon.npz"):
-            shutil.copyfile(folder / name, out / name)
+        for name in ("vocab.txt", "lexicon.npz", PLAIN):
+            if (folder / name).exists():
+                shutil.copyfile(folder / name, out / name)
         return network
     network = weights.from_pretrained(str(start), out)
     say("Distilling word vectors")
@@ -140,8 +143,13 @@ def finish(network: Network, sources: dict[str, Source], out: Path) -> None:
     weights.to_folder(network, out)
     chosen = [sources["yours"]] if "yours" in sources else list(sources.values())
     model = Model(out)
-    kept_out = [found for source in chosen for found in references(source.validation, model)]
-    if len(kept_out) >= FEWEST_CASES:
+    if long := sources.get("altentities"):
+        rng = Random(0)
+        write_plain(
+            [reference(case, model.vocabulary) for _ in range(_PLAIN_CASES) if (case := long.draw(rng))], out / PLAIN
+        )
+    kept_out = [references(source.validation, model) for source in chosen]
+    if sum(map(len, kept_out)) >= 50:
         weights.write_config(network, out, fit_temperatures(kept_out, model))
     load_model.cache_clear()
 

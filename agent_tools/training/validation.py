@@ -16,7 +16,6 @@ from agent_tools.training.written import Case
 
 _TEMPERATURES = np.geomspace(0.7, 4, 36)
 _CASES_A_SOURCE = 1000
-FEWEST_CASES = 50
 
 
 def accuracy(cases: Sequence[Case], resolver: Resolver) -> float:
@@ -29,8 +28,10 @@ def accuracy(cases: Sequence[Case], resolver: Resolver) -> float:
 
 
 def references(cases: Sequence[Case], model: Model) -> list[Reference]:
+    """A spread of the cases that the encoder decides alone."""
     spread = cases[:: 1 + len(cases) // _CASES_A_SOURCE]
-    return [reference(case, model.vocabulary) for case in spread if "query" in case]
+    examples = (reference(case, model.vocabulary) for case in spread if "query" in case)
+    return [example for example in examples if not example.reading.is_wordy]
 
 
 def _surprise(example: Reference, logits: list[Doubles], temperature: float) -> list[float]:
@@ -44,18 +45,8 @@ def _surprise(example: Reference, logits: list[Doubles], temperature: float) -> 
     ]
 
 
-def _likeliest(surprises: Doubles) -> list[float]:
-    """The best temperature of each output. One that no case bears on stays at 1."""
-    return [round(float(_TEMPERATURES[column.argmin()]), 3) if column.any() else 1.0 for column in surprises.sum(0).T]
-
-
-def fit_temperatures(examples: Sequence[Reference], model: Model) -> dict[str, object]:
-    """The settings that make the labels likeliest. Given enough wordy cases, the pick among them gets its own."""
-    scored = [(example, model.logits(example.reading)) for example in examples]
-    surprises = np.array([[_surprise(*pair, t) for t in _TEMPERATURES] for pair in scored])
-    wordy = np.array([example.reading.is_wordy and len(example.answer) == 1 for example in examples])
-    if wordy.sum() < FEWEST_CASES:
-        return {"temperatures": _likeliest(surprises)}
-    softened = _likeliest(surprises[wordy])[0]
-    surprises[wordy, :, 0] = 0
-    return {"temperatures": _likeliest(surprises), "wordy_temperature": softened}
+def fit_temperatures(sources: Sequence[Sequence[Reference]], model: Model) -> list[float]:
+    """The temperature of each output that makes the labels likeliest. One that no case bears on stays at 1."""
+    scored = [(example, model.logits(example.reading)) for source in sources for example in source]
+    totals = np.array([np.sum([_surprise(*pair, t) for pair in scored], 0) for t in _TEMPERATURES])
+    return [round(float(_TEMPERATURES[column.argmin()]), 3) if column.any() else 1.0 for column in totals.T]

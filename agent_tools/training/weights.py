@@ -117,9 +117,9 @@ def to_folder(network: Network, folder: Path) -> None:
         "candidates": torch.arange(2),
     }
     _export(network.head, inputs, ["pick", "member", "modes"], folder / "head.onnx")
-    write_config(network, folder, {"temperatures": [1.0, 1.0, 1.0]})
+    write_config(network, folder, [1.0, 1.0, 1.0])
 
 
-def write_config(network: Network, folder: Path, fitted: dict[str, object]) -> None:
-    config = {"format_version": FORMAT_VERSION, "shape": network.shape, **fitted}
+def write_config(network: Network, folder: Path, temperatures: list[float]) -> None:
+    config = {"format_version": FORMAT_VERSION, "shape": network.shape, "temperatures": temperatures}
     (folder / "refgate.json").write_text(json.dumps(config, indent=1) + "\n")

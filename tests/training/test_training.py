@@ -14,6 +14,7 @@ from agent_tools.training import run, weights  # noqa: E402
 from agent_tools.training.batch import batched  # noqa: E402
 from agent_tools.training.examples import example  # noqa: E402
 from agent_tools.training.objective import forward  # noqa: E402
+from agent_tools.training.plain import write_plain  # noqa: E402
 from agent_tools.training.seq2seq import train_seq2seq  # noqa: E402
 
 PARTS = [{"id": name, "type": "part", "text": name} for name in ("flange", "gasket", "spindle")]
@@ -119,3 +120,14 @@ def test_a_smaller_model_learns_from_its_teacher(tmp_path):
     run.train_encoder(recipe(tmp_path, layers=3, teachers=[SHIPPED], dropout=0.1, steps=20), tmp_path / "small")
     assert load_model(tmp_path / "small").config["shape"]["layers"] == 3
     assert resolve_reference("the spindle", PARTS, resolver=tmp_path / "small").entities[0].id == "spindle"
+
+
+def test_the_plain_scorer_learns_which_long_description_fits(tmp_path):
+    vocabulary, filler = load_model().vocabulary, " and then some more words about it" * 6
+    entities = [{"id": name, "text": f"{name}{filler}"} for name in ("walnut", "copper", "velvet")]
+    cases = [{"query": f"the {e['id']} one", "entities": entities, "answer": [e["id"]]} for e in entities]
+    *trained, unseen = (example(case, vocabulary) for case in cases)
+    assert unseen.reading.is_wordy
+    assert not example(JARGON, vocabulary).reading.is_wordy
+    write_plain(trained, tmp_path / "plain.npy")
+    assert [(unseen.reading.features @ np.load(tmp_path / "plain.npy")).argmax()] == unseen.answer
