@@ -44,7 +44,7 @@ class Reading:
     @property
     def is_wordy(self) -> bool:
         """Whether the items are described at length."""
-        return sum(np.count_nonzero(window.pool[1:]) for window in self.windows) >= _WORDY_TOKENS * len(self.items)
+        return sum(int(np.count_nonzero(window.pool[1:])) for window in self.windows) >= _WORDY_TOKENS * len(self.items)
 
     @property
     def candidates(self) -> Integers:
