@@ -6,7 +6,12 @@ from dataclasses import dataclass
 from agent_tools.context import PastCall
 from agent_tools.gate.evidence import Evidence
 
-_FAILED = re.compile(r"\s*\W{0,2}(?:error|failed|exception)", re.IGNORECASE)
+# An empty field for errors, as in `{"error": null}`, reports a success.
+_FAILED = re.compile(
+    r"\s*\W{0,2}(?:error|failed|exception)"
+    r"""(?!\w*['"]?\s*[:=]\s*(?:null|none|false|0|\[\]|\{\}|""|'')\s*(?:[,;}]|\.?$))""",
+    re.IGNORECASE,
+)
 _PARALLEL_CALLS = 16
 
 

@@ -216,3 +216,20 @@ def test_a_large_call_takes_linear_time():
         return time.process_time() - start
 
     assert seconds(400) < 10 * seconds(100)
+
+
+@pytest.mark.parametrize(
+    ("result", "ran"),
+    [('{"error": null, "id": 7}', True), ('{"errors": [], "id": 7}', True), ('{"failed": 0, "sent": 1}', True),
+     ('{"error": false}', True), ('{"error": ""}', True), ("Errors: none", True),
+     ('{"error": "timed out"}', False), ("Error: no route", False), ("Error: none of them exist", False)],
+)  # fmt: skip
+def test_a_result_that_reports_no_error_counts_as_a_call_that_ran(result, ran):
+    proposed = {"name": "transfer", "arguments": {"to": "Mara", "amount": 50}}
+    messages = [
+        {"role": "user", "content": "send Mara 50"},
+        {"role": "assistant", "tool_calls": [{"id": "1", **proposed}]},
+        {"role": "tool", "tool_call_id": "1", "content": result},
+    ]
+    verdict = Gate().check(proposed, messages=messages)
+    assert (verdict.action == "ask" and "already made" in verdict.reason) == ran
