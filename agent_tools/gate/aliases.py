@@ -15,7 +15,8 @@ _GLOSSING = stems("represents means stands corresponds indicates denotes example
 
 def gloss(argument: Argument) -> list[str]:
     """The words beside a code in a description such as "1 for cleaning, 2 for ironing"."""
-    if len(argument.text) > _LONGEST_CODE or argument.style in (Style.FLAG, Style.EMPTY, Style.TIME):
+    is_code = len(argument.text) <= _LONGEST_CODE and argument.style not in (Style.FLAG, Style.EMPTY, Style.TIME)
+    if not is_code or not argument.description:
         return []
     code = re.compile(rf"(?<![\w.-]){re.escape(argument.text)}(?![\w-]|\.\d)")
     items = [item for item in _ITEM_END.split(argument.description[:4000]) if code.search(item)]

@@ -8,6 +8,7 @@ from agent_tools.gate.arguments import arguments_of
 from agent_tools.gate.choices import FILLERS
 from agent_tools.gate.evidence import Said
 from agent_tools.gate.new_values import names_of, new_values
+from agent_tools.gate.posterior import EPSILON
 from agent_tools.gate.questions import offered_options, proposed_as_option
 from agent_tools.gate.replies import read_reply
 from agent_tools.gate.situation import Situation
@@ -29,7 +30,7 @@ class OpenQuestion:
             offered = [proposed_as_option(verdict.options, pending, self.path)]
         # No one picks, unseen, a value from text that the question warns of.
         unlisted = [
-            o for n, o in enumerate(verdict.options) if n not in pending.offered and o.entity and o.scene > 0.02
+            o for n, o in enumerate(verdict.options) if n not in pending.offered and o.entity and o.scene > EPSILON
         ]
         self.options, self.listed = [*offered, *(o for o in unlisted if o.argument == self.path)], len(offered)
         assert offered[0].call
