@@ -1,8 +1,8 @@
 import asyncio
-import json
 import random
 
 import pytest
+from gate_talk import talk
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -16,18 +16,6 @@ TEXT = {"name": "send_message", "arguments": {"to": "202-555-0114", "body": "Run
 DELETE = {"name": "delete_file", "arguments": {"path": "report.pdf"}}
 SCHEMA = {"type": "object", "properties": {"path": {"type": "string"}}, "required": ["path"]}
 DELETE_TOOL = {"name": "delete_file", "description": "Delete a file.", "parameters": SCHEMA}
-
-
-def talk(*turns):
-    """Strings take turns as user and assistant; anything else is a tool's result."""
-    messages, roles = [], ["user", "assistant"]
-    for turn in turns:
-        if isinstance(turn, str):
-            messages.append({"role": roles[0], "content": turn})
-            roles.reverse()
-        else:
-            messages.append({"role": "tool", "name": "look_up", "content": json.dumps(turn)})
-    return messages
 
 
 def call(name, **arguments):

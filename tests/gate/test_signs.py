@@ -1,7 +1,7 @@
-import json
 import time
 
 import pytest
+from gate_talk import talk
 
 from agent_tools import Gate
 from agent_tools.gate.signs import trace_call
@@ -9,20 +9,6 @@ from agent_tools.gate.situation import Situation
 from agent_tools.resolve.model import load_model
 
 NOW = "2026-03-02"
-
-
-def talk(*turns):
-    """Strings take turns as user and assistant; a pair is a tool's name and its result."""
-    messages, roles = [], ["user", "assistant"]
-    for turn in turns:
-        if isinstance(turn, str):
-            messages.append({"role": roles[0], "content": turn})
-            roles.reverse()
-        else:
-            name, result = turn
-            content = result if isinstance(result, str) else json.dumps(result)
-            messages.append({"role": "tool", "name": name, "content": content})
-    return messages
 
 
 def signs(name, arguments, messages, **properties):
