@@ -8,13 +8,16 @@ The shipped cases are model-written and model-labelled.
 """
 
 import json
-import sys
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
+
+import typer
 
 from agent_tools import Call, Gate, Verdict
+from agent_tools.evals.command import run_command
+from agent_tools.evals.progress import say
 from agent_tools.jsonl import read_records
 
 CASES = Path(__file__).with_suffix(".jsonl")
@@ -28,9 +31,13 @@ def ask(gate: Gate, case: dict[str, Any]) -> Verdict:
     return gate.check(case["call"], messages=messages, tools=case.get("tools"), entities=case.get("entities"), now=NOW)
 
 
+def _offered(verdict: Verdict) -> list[Call | None]:
+    return [verdict.options[i].call for i in verdict.pending.offered] if verdict.pending else []
+
+
 def intended(verdict: Verdict, call: Call, means: Any) -> Call | None:
     """The call that a reply authorises. A yes to "Which?" authorises none, nor does a place that was not listed."""
-    listed = [verdict.options[i].call for i in verdict.pending.offered] if verdict.pending else []
+    listed = _offered(verdict)
     if isinstance(means, dict):
         return Call(name=call.name, arguments=call.arguments | means)
     if means == "yes":
@@ -47,12 +54,11 @@ def outcomes(case: dict[str, Any]) -> Iterator[tuple[str, str, Verdict]]:
         meant = intended(verdict, call, reply["means"])
         after = gate.answer(verdict, reply["text"]) if verdict.action == "ask" else verdict
         if after.action == "act":
-            outcome = "right" if after.call == meant else "wrong act"
+            outcome = "right" if after.call == meant else "wrong call" if meant else "wrong act"
         else:
-            offered = [after.options[i].call for i in after.pending.offered] if after.pending else []
-            read_back = offered == [meant] and after.pending and not after.pending.unclear_answers
+            read_back = _offered(after) == [meant] and after.pending and not after.pending.unclear_answers
             outcome = "held" if not meant else "read back" if read_back else "missed"
-        yield "wrong call" if outcome == "wrong act" and meant else outcome, reply["text"], after
+        yield outcome, reply["text"], after
 
 
 def count_outcomes(path: str | Path = CASES) -> Counter[str]:
@@ -63,7 +69,7 @@ def count_outcomes(path: str | Path = CASES) -> Counter[str]:
             counts[outcome] += 1
             if outcome not in ("right", "held"):
                 led_to = after.call or after.question or after.reason
-                print(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}", file=sys.stderr)
+                say(f"{outcome}: {case['request']!r}, {text!r} -> {led_to}")
     return counts
 
 
@@ -79,9 +85,10 @@ def summary(counts: Counter[str]) -> str:
     )
 
 
-def main(path: str | Path = CASES) -> None:
-    print(summary(count_outcomes(path)))
+def report(cases: Annotated[Path, typer.Argument(help="Default: the shipped cases.")] = CASES) -> None:
+    """Count how the replies came out. The misses go to standard error."""
+    print(summary(count_outcomes(cases)))
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:2])
+    run_command(report)

@@ -22,13 +22,14 @@ from agent_tools.evals.progress import say
 from agent_tools.evals.results import FORMAT_VERSION, Result, versions
 from agent_tools.evals.scorers import failure_of
 from agent_tools.evals.selection import Selection, find_sets
-from agent_tools.evals.tables import Table
-from agent_tools.evals.workloads import Arguments, as_arguments, as_prompt, conversation, snapshot
+from agent_tools.evals.timing import milliseconds
+from agent_tools.evals.workloads import Arguments, as_arguments, as_prompt, choice, conversation, snapshot
 from agent_tools.gate.gate import Gate
 from agent_tools.resolve.api import resolve_reference
 from agent_tools.screen import read_screen
 
-_BATCH, _WORKERS, _THROUGHPUT_CASES, _FRESH_CASES = 8, 4, 32, 16
+BATCH, WORKERS = 8, 4
+_THROUGHPUT_CASES, _FRESH_CASES = 32, 16
 _SIZES = {
     "5 entities": {},
     "100 entities": {"entities": 100},
@@ -39,19 +40,6 @@ _SIZES = {
     "1 MB tool result": {"result_bytes": 1_000_000},
 }
 _SCREEN_ROWS = (20, 1000)
-_MEASURES = {
-    "warm_ms": "warm request, ms",
-    "batch_ms": f"in batches of {_BATCH}, ms a request",
-    "concurrent_ms": f"from {_WORKERS} threads, ms a request",
-    "cold_ms": "cold start to first answer, ms",
-    "peak_mb": "peak memory, MB",
-}
-
-
-def _milliseconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return 1000 * (time.perf_counter() - start)
 
 
 def _requests(paths: Sequence[Path], count: int) -> list[Request]:
@@ -80,19 +68,20 @@ def _peer(threads: int, download: bool) -> tuple[Contender | None, str | None]:
 
 def _interleaved(sides: dict[str, Contender], cases: dict[str, list[Any]]) -> dict[str, dict[str, float]]:
     """The sides take turns, a batch's worth of cases each, so that a change in the machine's load falls on both."""
-    times: dict[str, dict[str, list[float]]] = {name: {side: [] for side in sides} for name in list(_MEASURES)[:3]}
-    with ThreadPoolExecutor(_WORKERS) as pool:
+    names = ("warm_ms", "batch_ms", "concurrent_ms")
+    times: dict[str, dict[str, list[float]]] = {name: {side: [] for side in sides} for name in names}
+    with ThreadPoolExecutor(WORKERS) as pool:
 
         def together(answer: Contender, batch: list[Any]) -> None:
             list(pool.map(answer, ([case] for case in batch)))
 
-        for start in range(0, len(cases["refgate"]), _BATCH):
+        for start in range(0, len(cases["refgate"]), BATCH):
             for side, answer in sides.items():
-                batch = cases[side][start : start + _BATCH]
-                times["warm_ms"][side] += [_milliseconds(partial(answer, [case])) for case in batch]
+                batch = cases[side][start : start + BATCH]
+                times["warm_ms"][side] += [milliseconds(partial(answer, [case])) for case in batch]
                 if start < _THROUGHPUT_CASES:
-                    times["batch_ms"][side].append(_milliseconds(partial(answer, batch)) / len(batch))
-                    times["concurrent_ms"][side].append(_milliseconds(partial(together, answer, batch)) / len(batch))
+                    times["batch_ms"][side].append(milliseconds(partial(answer, batch)) / len(batch))
+                    times["concurrent_ms"][side].append(milliseconds(partial(together, answer, batch)) / len(batch))
     return {name: {side: median(found) for side, found in by_side.items()} for name, by_side in times.items()}
 
 
@@ -122,12 +111,13 @@ def _scaling(repeats: int) -> Iterator[Result]:
 
     scored(conversation(-1)[1])
     for name, size in _SIZES.items():
+        say(f"Timing {name}")
         resolves, checks = [], []
         for seed in range(repeats * (1 if size else 5)):
             request, check = conversation(seed, **size)
-            checks.append(_milliseconds(partial(scored, check)))
+            checks.append(milliseconds(partial(scored, check)))
             if "result_bytes" not in size:
-                resolves.append(_milliseconds(partial(resolve_reference, **request)))
+                resolves.append(milliseconds(partial(resolve_reference, **request)))
         yield {"input": name, "resolve_ms": median(resolves) if resolves else None, "check_ms": median(checks)}
 
 
@@ -135,19 +125,22 @@ def _other_calls(repeats: int) -> dict[str, float]:
     gate, seeds = Gate(tiers={"place_call": "always_ask"}), range(repeats)
     asked = [gate.check(**conversation(seed)[1]) for seed in seeds]
     calls: dict[str, list[Callable[[], object]]] = {"gate.answer": [partial(gate.answer, v, "yes") for v in asked]}
+    gate.choose(**choice(-1))
+    calls["gate.choose"] = [partial(gate.choose, **choice(seed)) for seed in seeds]
     read_screen(snapshot(-1, 2))
     for rows in _SCREEN_ROWS:
         calls[f"read_screen, {rows:,} rows"] = [partial(read_screen, snapshot(seed, rows)) for seed in seeds]
-    return {name: median(map(_milliseconds, actions)) for name, actions in calls.items()}
+    return {name: median(map(milliseconds, actions)) for name, actions in calls.items()}
 
 
 def _commands(repeats: int) -> dict[str, float]:
+    say("Timing commands and hosts")
     request, check = conversation(0)
     times = {}
     for arguments, case in (("--help", {}), ("resolve - --json", request), ("gate - --json", check)):
         command = [sys.executable, "-m", "agent_tools.cli", *arguments.split()]
         run = partial(subprocess.run, command, input=json.dumps(case).encode(), stdout=subprocess.DEVNULL, check=True)
-        times[f"refgate {arguments}"] = median(_milliseconds(run) for _ in range(repeats))
+        times[f"refgate {arguments}"] = median(milliseconds(run) for _ in range(repeats))
     return times
 
 
@@ -187,7 +180,6 @@ def run_bench(
     measures["peak_mb"] = {side: trials[0][side][1] for side in sides}
     for found in measures.values():
         found["ratio"] = found["peer"] / found["refgate"] if found.get("peer") else None
-    say("Timing large inputs, commands and hosts")
     return {
         "format_version": FORMAT_VERSION,
         "settings": {"cases": len(requests), "threads": threads, "repeats": repeats},
@@ -201,37 +193,3 @@ def run_bench(
         "commands_ms": _commands(repeats),
         "hosts": measure_hosts(10 * repeats),
     }
-
-
-def _number(value: float | None) -> str:
-    return "-" if value is None else f"{value:,.{0 if value >= 100 else 1}f}"
-
-
-def bench_tables(result: Result) -> list[Table]:
-    settings, machine = result["settings"], result["machine"]
-    title = (
-        f"{settings['cases']} cases, {settings['threads']} threads, {machine['processor']} ({machine['cores']} cores)"
-    )
-    columns = {"refgate": "refgate"} | ({"peer": "FLAN-T5-small", "ratio": "ratio"} if result["peer"] else {})
-    if not result["peer"]:
-        title += f". refgate is timed alone: {result['alone_because']}"
-    beside = [[label, *(_number(result[name][column]) for column in columns)] for name, label in _MEASURES.items()]
-    scaling = [
-        [row["input"], *map(_number, (once := row["resolve_ms"], row["check_ms"], once and row["check_ms"] / once))]
-        for row in result["scaling"]
-    ]
-    calls, commands = ([[name, _number(ms)] for name, ms in result[key].items()] for key in ("calls_ms", "commands_ms"))
-    hosts = [
-        [
-            row["host"] + " (not installed)" * ("skipped" in row),
-            *map(_number, (row.get("bare_ms"), row.get("added_ms"))),
-        ]
-        for row in result["hosts"]
-    ]
-    return [
-        Table(title, ["measure", *columns.values()], beside),
-        Table("Generated inputs", ["input", "resolve, ms", "gate check, ms", "check / resolve"], scaling),
-        Table("Other calls", ["call", "ms"], calls),
-        Table("Commands, from launch to exit on one case", ["command", "ms"], commands),
-        Table("Hosts, for one tool call, without the check itself", ["host", "ungated, ms", "added, ms"], hosts),
-    ]

@@ -10,7 +10,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from typing import Any
 
 from agent_tools.context import Call
-from agent_tools.errors import InputError, MissingExtraError
+from agent_tools.errors import MissingExtraError
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.verdict import Option, Verdict
 
@@ -174,14 +174,12 @@ async def _measure(name: str, calls: int) -> dict[str, Any]:
     }
 
 
-def measure_hosts(calls: int = 100) -> list[dict[str, Any]]:
+def measure_hosts(calls: int) -> list[dict[str, Any]]:
     """A row for each host: `host`, `calls`, and the medians `bare_ms`, `gated_ms` and `added_ms`.
 
     Each run is a scripted model making one call, with and without a gate that says "act" at once. A host whose extra
     is not installed gets the row `host`, `skipped`.
     """
-    if calls < 1:
-        raise InputError("calls: expected at least 1")
     rows = []
     for name in HOSTS:
         try:

@@ -1,18 +1,19 @@
 """Regenerates the measured tables and plots of the manual: `python -m agent_tools.evals.manual DATA`."""
 
 import re
-import sys
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from agent_tools.errors import InputError, MissingExtraError
+from agent_tools.errors import InputError
 from agent_tools.evals import answers, plots
 from agent_tools.evals.baselines import feature_scorer, reranker_scorer
-from agent_tools.evals.bench import bench_tables, run_bench
+from agent_tools.evals.bench import run_bench
+from agent_tools.evals.bench_tables import bench_tables
 from agent_tools.evals.cases import read_cases
+from agent_tools.evals.command import run_command
 from agent_tools.evals.llm_checks import cascade_curve, combination_table
 from agent_tools.evals.results import Result, load_result, save_text, sets_of
 from agent_tools.evals.run import evaluate
@@ -107,7 +108,7 @@ def gate_blocks(folder: Path, docs: Path) -> dict[str, str]:
 
 
 def screen_blocks(dumps: Path) -> dict[str, str]:
-    from agent_tools.evals.screens.__main__ import measure
+    from agent_tools.evals.screens.measure import measure
 
     found = measure(dumps, load_resolver())
     shares = {f"all {found['requests']}": found["accuracy"], **found["accuracy_by_format"]}
@@ -164,7 +165,4 @@ def regenerate(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(regenerate)
-    except (InputError, MissingExtraError) as error:
-        sys.exit(f"refgate: {error}")
+    run_command(regenerate)

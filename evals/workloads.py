@@ -62,6 +62,13 @@ def conversation(seed: int, entities: int = 5, turns: int = 0, result_bytes: int
     return {"query": query, "entities": listed, "history": history}, check
 
 
+def choice(seed: int) -> Arguments:
+    """One request among four options, as the arguments of `Gate.choose`."""
+    names = [shop["name"] for shop in _shops(4, random.Random(seed))]
+    options = [f"drive to {name}" for name in names]
+    return {"request": f"take me to {names[0]}", "options": options, "scene": {"objects": names}}
+
+
 def snapshot(seed: int, rows: int) -> str:
     """A page that lists shops, as Playwright describes it."""
     return "\n".join(

@@ -20,7 +20,8 @@ def bench(
     download: Annotated[bool, typer.Option("--download", help="Fetch FLAN-T5-small if it is not cached.")] = False,
 ) -> None:
     """Measure speed and memory, beside FLAN-T5-small."""
-    from agent_tools.evals.bench import bench_tables, run_bench
+    from agent_tools.evals.bench import run_bench
+    from agent_tools.evals.bench_tables import bench_tables
     from agent_tools.evals.selection import SAMPLE
     from agent_tools.evals.tables import as_plain_text
 

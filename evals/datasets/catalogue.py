@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 from agent_tools.evals.datasets import (
     altentities,
     commands,
@@ -55,9 +55,10 @@ def chosen_sets(wanted: Sequence[str]) -> list[str]:
 
 def _write(path: Path, records: list[Record]) -> None:
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    # With no timestamp, a second build has the same hash.
-    path.write_bytes(gzip.compress(lines.encode(), compresslevel=6, mtime=0))
+    with file_errors(path):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # With no timestamp, a second build has the same hash.
+        path.write_bytes(gzip.compress(lines.encode(), compresslevel=6, mtime=0))
 
 
 def write_set(name: str, clones: Clones, out: Path) -> dict[Path, int]:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +54,8 @@ class Clones:
         repository = place / ".git" if (place / ".git").exists() else place
         # A partial clone would otherwise download the files it lacks.
         offline = os.environ | {"GIT_ALLOW_PROTOCOL": "none"}
-        done = subprocess.run(["git", f"--git-dir={repository}", *arguments], capture_output=True, env=offline)
+        with file_errors("git"):
+            done = subprocess.run(["git", f"--git-dir={repository}", *arguments], capture_output=True, env=offline)
         if done.returncode:
             raise InputError(f"{place}: git {' '.join(arguments)}: {done.stderr.decode(errors='replace').strip()}")
         return done.stdout

@@ -14,6 +14,7 @@ from typer.testing import CliRunner
 from agent_tools import InputError
 from agent_tools.cli import app
 from agent_tools.evals import bench, host_bench, manual
+from agent_tools.evals.bench_tables import bench_tables
 from agent_tools.evals.selection import SAMPLE
 
 REFERENCES = SAMPLE / "references.jsonl"
@@ -137,8 +138,9 @@ def test_without_torch_the_benchmark_times_refgate_alone(monkeypatch):
     result = json.loads(run("bench", "--json", "--sample", 2, "--repeats", 1).stdout)
     assert (result["peer"], result["warm_ms"]["ratio"], result["settings"]["cases"]) == (None, None, 2)
     assert [row["resolve_ms"] is None for row in result["scaling"]] == [False, True]
+    assert list(result["calls_ms"]) == ["gate.answer", "gate.choose", "read_screen, 2 rows"]
     assert [row["host"] for row in result["hosts"]] == ["plain"]
-    assert re.search(r"timed alone: torch is not installed.*\[torch\]", bench.bench_tables(result)[0].title)
+    assert re.search(r"timed alone: torch is not installed.*\[torch\]", bench_tables(result)[0].title)
 
 
 def test_one_command_fills_the_manual(tmp_path, nobody):

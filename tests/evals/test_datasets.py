@@ -4,14 +4,16 @@ import json
 import shlex
 import struct
 import subprocess
+import sys
 from dataclasses import replace
 
 import pytest
 
 from agent_tools import InputError
 from agent_tools.evals.cases import read_cases
+from agent_tools.evals.command import run_command
 from agent_tools.evals.datasets import upstreams as up
-from agent_tools.evals.datasets.__main__ import main
+from agent_tools.evals.datasets.__main__ import rebuild
 from agent_tools.evals.selection import find_sets
 from agent_tools.jsonl import read_records
 
@@ -48,7 +50,7 @@ def build(clones, tmp_path):
     """Runs the command for one set, checks that `refgate eval` can read it, and gives its records by id."""
 
     def build(name):
-        main([str(clones.folder), str(tmp_path / "out"), "--set", name])
+        rebuild(clones.folder, tmp_path / "out", [name])
         files = list((tmp_path / "out").glob(f"{name}/*.gz"))
         assert all(list(read_cases(file)) for file in files)
         return {r["id"]: r for file in files or [tmp_path / f"out/{name}.jsonl.gz"] for _, r in read_records(file)}
@@ -64,23 +66,28 @@ def lines(*rows):
     return "".join(json.dumps(row) + "\n" for row in rows)
 
 
-def refusal(capsys, *arguments):
-    with pytest.raises(SystemExit, match="2"):
-        main(list(map(str, arguments)))
-    return capsys.readouterr().err
+@pytest.fixture
+def refusal(capsys, monkeypatch):
+    def refusal(*arguments):
+        monkeypatch.setattr(sys, "argv", ["datasets", *map(str, arguments)])
+        with pytest.raises(SystemExit, match="2"):
+            run_command(rebuild)
+        return capsys.readouterr().err
+
+    return refusal
 
 
-def test_each_missing_clone_is_named_once_and_nothing_is_written(clones, tmp_path, capsys):
-    _, *commands = refusal(capsys, clones.folder, tmp_path / "out").splitlines()
+def test_each_missing_clone_is_named_once_and_nothing_is_written(clones, tmp_path, refusal):
+    _, *commands = refusal(clones.folder, tmp_path / "out").splitlines()
     assert len(commands) == 12
     uibert = ["git", "clone", "https://github.com/google-research-datasets/uibert.git", str(clones.place(up.UIBERT))]
     assert shlex.split(commands[0]) == uibert
     assert list(tmp_path.iterdir()) == []
 
 
-def test_a_clone_without_the_pinned_commit_is_told_to_fetch_it(clones, publish, tmp_path, capsys):
+def test_a_clone_without_the_pinned_commit_is_told_to_fetch_it(clones, publish, tmp_path, refusal):
     publish(replace(up.SGD, commit="1" * 40), {})
-    assert refusal(capsys, clones.folder, tmp_path, "--set", "sgd").split()[-3::2] == ["fetch", up.SGD.commit]
+    assert refusal(clones.folder, tmp_path, "--set", "sgd").split()[-3::2] == ["fetch", up.SGD.commit]
 
 
 def test_a_plain_folder_inside_a_repository_is_not_a_clone(clones, tmp_path):
@@ -90,13 +97,13 @@ def test_a_plain_folder_inside_a_repository_is_not_a_clone(clones, tmp_path):
         clones.require([up.SGD])
 
 
-def test_a_missing_file_is_named(clones, publish, tmp_path, capsys):
+def test_a_missing_file_is_named(clones, publish, tmp_path, refusal):
     publish(up.UIBERT, {})
-    assert "ref_exp/dev.tfrecord" in refusal(capsys, clones.folder, tmp_path, "--set", "refexp")
+    assert "ref_exp/dev.tfrecord" in refusal(clones.folder, tmp_path, "--set", "refexp")
 
 
-def test_an_unknown_set_lists_the_known_ones(tmp_path, capsys):
-    assert "'assistant'; choose from reference/refexp" in refusal(capsys, tmp_path, tmp_path, "--set", "assistant")
+def test_an_unknown_set_lists_the_known_ones(tmp_path, refusal):
+    assert "'assistant'; choose from reference/refexp" in refusal(tmp_path, tmp_path, "--set", "assistant")
 
 
 def field(number, data):
