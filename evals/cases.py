@@ -1,6 +1,6 @@
 """Case files: what a scorer may see of each case, apart from its labels."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -55,6 +55,11 @@ class Case:
     where: str
     inputs: Inputs
     record: dict[str, Any]
+
+
+def check_ids(ids: Iterable[str], request: Request, where: str) -> None:
+    if unknown := set(ids) - {entity.id for entity in request.entities}:
+        raise InputError(f"{where}: no entity has the id {min(unknown)!r}")
 
 
 def _is_conversation(value: Any) -> bool:

@@ -7,7 +7,7 @@ from pydantic import AliasChoices, Field, PrivateAttr, StrictBool
 
 from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, validated
-from agent_tools.evals.cases import CallInputs, Case, ChoiceInputs
+from agent_tools.evals.cases import CallInputs, Case, ChoiceInputs, check_ids
 from agent_tools.evals.scorers import Answer
 from agent_tools.gate.planning import option_key
 from agent_tools.gate.verdict import Action
@@ -50,13 +50,7 @@ class CallLabels(_Labels):
     def grade(self, answer: Answer) -> Grade:
         """A call that could not be scored is held, as the gate would hold it."""
         runs = answer.action == "act"
-        over_half = (answer.confidence or 0) >= 0.5
-        hits = {
-            "wrong_run": None if self.correct else runs,
-            "right_interrupted": not runs if self.correct else None,
-            "wrong_run_at_half": None if self.correct else over_half,
-            "right_interrupted_at_half": not over_half if self.correct else None,
-        }
+        hits = {"wrong_run": None if self.correct else runs, "right_interrupted": not runs if self.correct else None}
         return Grade(runs == self.correct and not answer.error, self.correct, hits)
 
 
@@ -113,8 +107,7 @@ def read_labels(case: Case) -> Labels:
     """Raises `InputError` if a label is missing or points at nothing."""
     if isinstance(case.inputs, Request):
         labels = validated(ReferenceLabels, case.record, case.where)
-        if unknown := set(labels.answer) - {entity.id for entity in case.inputs.entities}:
-            raise InputError(f"{case.where}: answer: no entity has the id {min(unknown)!r}")
+        check_ids(labels.answer, case.inputs, f"{case.where}: answer")
         return labels
     if isinstance(case.inputs, CallInputs):
         return validated(CallLabels, case.record, case.where)

@@ -24,7 +24,7 @@ class Journal:
             self._append(self._identity)
         elif identity != self._identity:
             self._file.close()
-            raise self._foreign("other settings or another version")
+            raise self._foreign("other settings, another scorer or another version")
         return self
 
     def __exit__(self, kind: type[BaseException] | None, error: object, trace: TracebackType | None) -> None:

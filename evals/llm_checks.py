@@ -60,7 +60,7 @@ def _shown(share: Share) -> str:
 def _resolved(case: Case, resolver: Resolver) -> tuple[Resolution, bool]:
     assert isinstance(case.inputs, Request)
     found = resolver.resolve(case.inputs)
-    return found, read_labels(case).grade(as_answer(found, "entities")).passed
+    return found, read_labels(case).grade(as_answer(found, case.inputs)).passed
 
 
 def cascade_curve(cases: Iterable[Case], resolver: Resolver) -> Table:

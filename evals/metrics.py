@@ -85,6 +85,12 @@ class Confidences:
         gaps = sum(b["cases"] * abs(b["confidence"] - b["right"]) for b in bins)
         return gaps / sum(b["cases"] for b in bins) if bins else None
 
+    def errors_at(self, threshold: float) -> tuple[float | None, float | None]:
+        """The shares of wrong calls run and of right ones interrupted, if calls run from `threshold` up."""
+        run = sum(count for level, count in self._wrong.items() if level >= threshold)
+        held = sum(count for level, count in self._right.items() if level < threshold)
+        return run / self._wrong.total() if self._wrong else None, held / self._right.total() if self._right else None
+
     def curve(self) -> list[dict[str, float]]:
         """The two errors of running every call at or above a threshold, as it falls. Close points are left out."""
         rights, wrongs = self._right.total(), self._wrong.total()

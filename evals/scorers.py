@@ -1,5 +1,6 @@
 """What is evaluated: refgate, a baseline or the user's function, each giving answers of one shape."""
 
+import hashlib
 import importlib
 import inspect
 import re
@@ -14,11 +15,11 @@ from pydantic import Field
 
 from agent_tools.context import Record, Request
 from agent_tools.errors import InputError, MissingExtraError, cause_of, validated
-from agent_tools.evals.cases import Inputs
+from agent_tools.evals.cases import Inputs, check_ids
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.rules import NO_LLM
 from agent_tools.gate.verdict import Action, Option, Verdict
-from agent_tools.llm import LLMLike
+from agent_tools.llm import LLMLike, Usage
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.encoder import EncoderResolver
 from agent_tools.resolve.result import Resolution
@@ -41,6 +42,7 @@ class Answer(Record):
     confidence: float | None = Field(default=None, ge=0, le=1 + 1e-9)
     question: str | None = None
     reason: str | None = None
+    usage: Usage | None = None
     error: str | None = None
 
 
@@ -49,18 +51,22 @@ def failure_of(verdict: Verdict) -> str | None:
     return verdict.reason if _UNSCORED.search(verdict.reason) else None
 
 
-def as_answer(output: Any, needed: str) -> Answer:
+def as_answer(output: Any, inputs: Inputs) -> Answer:
+    """Raises `InputError` if `output` is no answer to `inputs`."""
+    is_reference = isinstance(inputs, Request)
+    needed, bare = ("entities", "a list of ids") if is_reference else ("action", '"act", "ask" or "refuse"')
     if isinstance(output, Resolution):
         output = output.line() | {"error": output.reason}
     elif isinstance(output, Verdict):
         output = output.line() | {"choice": output.choice, "error": failure_of(output)}
-    elif isinstance(output, list | tuple | set) and needed == "entities":
-        output = {"entities": list(output)}
-    elif isinstance(output, str) and needed == "action":
-        output = {"action": output}
+    elif isinstance(output, list | tuple | set if is_reference else str):
+        output = {needed: output}
     if not isinstance(output, Mapping) or output.get(needed) is None:
-        raise InputError(f"the scorer's answer has no {needed!r}")
-    return validated(Answer, output, "the scorer's answer")
+        raise InputError(f"the scorer's answer: expected {bare}, or a dict with {needed!r}")
+    answer = validated(Answer, output, "the scorer's answer")
+    if isinstance(inputs, Request):
+        check_ids(answer.entities or (), inputs, "the scorer's answer")
+    return answer
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +80,7 @@ class Scorer:
     def answer(self, inputs: Inputs) -> Answer:
         """A failure is an answer too, with its cause as `error`."""
         try:
-            return as_answer(self.function(inputs), "entities" if isinstance(inputs, Request) else "action")
+            return as_answer(self.function(inputs), inputs)
         except MissingExtraError:
             raise
         except Exception as error:
@@ -110,4 +116,8 @@ def imported_scorer(name: str) -> Scorer:
         raise InputError(f"--scorer {name}: {source} has no function {attribute!r}")
     if inspect.iscoroutinefunction(function):
         raise InputError(f"--scorer {name}: is async; wrap it in a plain function that calls asyncio.run")
-    return Scorer(function, {"scorer": f"{Path(source).name}:{attribute}"})
+    # The hash keeps a run that was cut short from going on with an edited scorer.
+    code = Path(found["__file__"]).read_bytes() if found.get("__file__") else b""
+    return Scorer(
+        function, {"scorer": f"{Path(source).name}:{attribute}", "code": hashlib.sha256(code).hexdigest()[:16]}
+    )

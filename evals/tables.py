@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agent_tools.evals.results import Result, sets_of
-from agent_tools.text import one_line
+from agent_tools.text import one_line, spaced
 
 # The figures of each task, with their headings.
 FIGURES = {
@@ -96,7 +96,15 @@ def by_policy(sets: dict[str, Result]) -> Table:
     return Table("Wrong calls run / right calls interrupted, %", ["set", *names], rows)
 
 
+def by_usage(sets: dict[str, Result]) -> Table:
+    """What was asked of a language model, for each set that asked one."""
+    names = ["requests", "cached", "input_tokens", "output_tokens"]
+    used = {name: result["usage"] for name, result in sets.items() if "usage" in result}
+    rows = [[name, *(f"{usage[n]:,}" for n in names), ", ".join(usage["kinds"])] for name, usage in used.items()]
+    return Table("The language model's use", ["set", *map(spaced, names), "kinds of probability"], rows)
+
+
 def result_tables(result: Result) -> list[Table]:
     sets = sets_of(result)
     tables = [table for task in FIGURES for table in (overview(sets, task), by_slice(sets, task))]
-    return [table for table in (*tables, by_policy(sets)) if table.rows]
+    return [table for table in (*tables, by_policy(sets), by_usage(sets)) if table.rows]

@@ -6,6 +6,7 @@ from typing import Any
 from agent_tools.evals.grading import Grade, Labels
 from agent_tools.evals.metrics import Confidences, Share
 from agent_tools.evals.scorers import Answer
+from agent_tools.llm import Usage
 
 
 class _Slice:
@@ -40,7 +41,8 @@ class Tally:
         self._errors, self._first_error = 0, ""
         self._whole = _Slice()
         self._slices: defaultdict[str, _Slice] = defaultdict(_Slice)
-        self._confidences = Confidences()
+        self._confidences, self._all_confident = Confidences(), True
+        self._usage: Usage | None = None
         self._passed = bytearray()
 
     def add(self, labels: Labels, answer: Answer) -> Grade:
@@ -54,18 +56,25 @@ class Tally:
             self._slices[labels.slice].add(grade, labels.group)
         if answer.error:
             self._errors, self._first_error = self._errors + 1, self._first_error or answer.error
-        if answer.error or answer.confidence is not None:
-            self._confidences.add(answer.confidence or 0, grade.truth)
+        elif answer.confidence is None:
+            self._all_confident = False
+        self._confidences.add(answer.confidence or 0, grade.truth)
+        if answer.usage:
+            self._usage = answer.usage + (self._usage or Usage())
         return grade
 
     def figures(self) -> dict[str, Any]:
         """`passed` has a bit for each case, in hexadecimal, so that two runs can be compared case by case."""
         figures = {"task": self.task, **self._whole.figures(), "errors": self._errors}
         figures["first_error"] = self._first_error or None
+        # A case that was not scored counts as confidence 0, but only beside cases that all state theirs.
+        stated = self._confidences if self._all_confident and self._errors < self._whole.cases else Confidences()
         if self.task != "choice":
-            figures["calibration_error"] = self._confidences.calibration_error()
-            figures["reliability"] = self._confidences.reliability()
+            figures |= {"calibration_error": stated.calibration_error(), "reliability": stated.reliability()}
         if self.task == "call":
-            figures |= {"auroc": self._confidences.auroc(), "curve": self._confidences.curve()}
+            figures |= {"auroc": stated.auroc(), "curve": stated.curve()}
+            figures["wrong_run_at_half"], figures["right_interrupted_at_half"] = stated.errors_at(0.5)
+        if self._usage:
+            figures["usage"] = self._usage.model_dump(mode="json")
         slices = {name: part.figures() for name, part in sorted(self._slices.items())}
         return figures | {"slices": slices, "passed": self._passed.hex()}

@@ -1,6 +1,5 @@
 """`refgate calibrate`."""
 
-import sys
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
@@ -10,11 +9,14 @@ import typer
 
 from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, check_output, named_llm, print_json
 from agent_tools.errors import InputError
-from agent_tools.gate.calibration import DEFAULT_MISS, Among, Calibration, check_levels
+from agent_tools.evals.progress import counted, say
+from agent_tools.gate.calibration import DEFAULT_MISS, DEFAULT_RISKS, Among, Calibration, check_levels
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.outcomes import CallOutcome, Outcome
 from agent_tools.gate.review_log import is_log_line, read_line
 from agent_tools.jsonl import read_records
+
+_DEFAULT_RISKS = ", ".join(f"{tier}={risk}" for tier, risk in DEFAULT_RISKS.items())
 
 
 def _risks(given: list[str]) -> dict[str, float]:
@@ -36,7 +38,7 @@ def _from_log(lines: list[tuple[str, Outcome]], tiers: Mapping[str, str]) -> tup
     scorer = lines[-1][0]
     outcomes = [outcome for own, outcome in lines if own == scorer]
     if older := len(lines) - len(outcomes):
-        print(f"Left out {older:,} lines from scorers other than the last line's.", file=sys.stderr)
+        say(f"Left out {older:,} lines from scorers other than the last line's.")
     return scorer, [
         o.model_copy(update={"tier": tiers.get(o.tool, o.tier)}) if isinstance(o, CallOutcome) else o for o in outcomes
     ]
@@ -49,7 +51,7 @@ def calibrate(
         list[str] | None,
         typer.Option(
             metavar="[TIER=]SHARE",
-            help="The share of wrong calls that may run. Repeatable. Defaults: high=0.05, medium=0.1, low=0.25.",
+            help=f"The share of wrong calls that may run. Repeatable. Defaults: {_DEFAULT_RISKS}.",
         ),
     ] = None,
     among: Annotated[Among, typer.Option(help="Count the risk among wrong calls, or among all calls.")] = "wrong",
@@ -78,7 +80,7 @@ def calibrate(
         lines = [read_line(record, where) for where, record in chain([first], records)]
         scorer, outcomes = _from_log(lines, gate.tiers)
     else:
-        outcomes, recorded = score_labelled(chain([first], records), gate)
+        outcomes, recorded = score_labelled(counted(chain([first], records), "Scored", None), gate)
         scorer = gate.scorer
     tools = {outcome.tool for outcome in outcomes if isinstance(outcome, CallOutcome)}
     if unknown := sorted(gate.tiers.keys() - tools):

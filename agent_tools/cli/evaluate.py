@@ -1,6 +1,8 @@
 """`refgate eval`."""
 
 import json
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -68,15 +70,18 @@ def evaluate(
     check_output("--report", report, cases)
     if out and report and out.resolve() == report.resolve():
         raise InputError("--out and --report name the same file")
-    page = Report()
-    result = run.evaluate(
-        cases or SAMPLE,
-        _scorer(scorer, resolver, llm, fit),
-        Selection(only or (), skip or (), drop_rules, sample, seed),
-        journal=out.with_name(f"{out.name}.partial") if out else None,
-        on_failure=page.add if report else None,
-        progress=True,
-    )
+    page, journal = Report(), out.with_name(f"{out.name}.partial") if out else None
+    if journal and journal.exists():
+        say(f"Going on from the answers in {journal}")
+    with redirect_stdout(sys.stderr):  # What a scorer prints is no part of the result.
+        result = run.evaluate(
+            cases or SAMPLE,
+            _scorer(scorer, resolver, llm, fit),
+            Selection(only or (), skip or (), drop_rules, sample, seed),
+            journal=journal,
+            on_failure=page.add if report else None,
+            progress=True,
+        )
     if out:
         save_text(out, json.dumps(result) + "\n")
     tables = result_tables(result)
@@ -90,6 +95,8 @@ def evaluate(
     else:
         print(as_plain_text(tables))
     for name, part in sets_of(result).items():
+        if "against" in result and name not in result["against"]:
+            say(f"{name}: not compared, since the earlier run has no set with these cases")
         if part["errors"]:
             count = f"{part['errors']:,} of {part['cases']:,}"
             say(f"{name}: {count} cases could not be scored. The first: {part['first_error']}")

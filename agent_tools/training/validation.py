@@ -22,8 +22,8 @@ def accuracy(cases: Sequence[Case], resolver: Resolver) -> float:
     """Exact-set accuracy."""
     right = 0
     for case in cases:
-        found = resolver.resolve(Request.model_validate(case))
-        right += ReferenceLabels.model_validate(case).grade(as_answer(found, "entities")).passed
+        request = Request.model_validate(case)
+        right += ReferenceLabels.model_validate(case).grade(as_answer(resolver.resolve(request), request)).passed
     return right / len(cases)
 
 

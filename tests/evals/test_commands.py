@@ -102,6 +102,27 @@ def test_a_comparison_that_fails_does_not_lose_the_run(tmp_path, nobody):
     assert report.exists()
 
 
+def test_a_set_that_is_not_compared_is_named(tmp_path, nobody):
+    run("eval", REFERENCES, *nobody, "--out", out := tmp_path / "result.json")
+    assert re.findall(r"(\w+): not compared", run("eval", *nobody, "--against", out).stderr) == ["calls", "choices"]
+
+
+def test_what_a_scorer_prints_stays_out_of_the_result(tmp_path):
+    (tmp_path / "loud.py").write_text("print('loaded')\ndef score(case):\n    print('thinking')\n    return []")
+    done = run("eval", REFERENCES, "--json", "--scorer", f"{tmp_path / 'loud.py'}:score")
+    assert (json.loads(done.stdout)["cases"], done.stderr.count("thinking")) == (18, 18)
+
+
+def test_a_run_does_not_go_on_with_an_edited_scorer(tmp_path):
+    scorer, out = tmp_path / "mine.py", tmp_path / "result.json"
+    command = ("eval", REFERENCES, "--scorer", f"{scorer}:score", "--out", out)
+    scorer.write_text("import sys\nleft = [[]]\ndef score(case):\n    return left.pop() if left else sys.exit(9)")
+    assert run(*command).exit_code == 9
+    scorer.write_text("def score(case):\n    return []")
+    with pytest.raises(InputError, match="another scorer"):
+        run(*command)
+
+
 def test_a_misspelt_condition_is_pointed_out(nobody):
     said = run("eval", REFERENCES, *nobody, "--skip", "slise=x", "--only", "query").stderr
     assert "No case has the field 'slise'" in said and "'query'" not in said

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 from pytest import approx
 
@@ -33,6 +34,14 @@ def test_cases_that_fall_together_count_as_one():
     # Four groups of 25, two all right: the variance is 4/3 * 4 * 12.5^2 / 100^2 = 1/12, so n is 3.
     # Wilson at p = 1/2 has the half-width z / (2 sqrt(n + z^2)) = 0.37467.
     assert share((n < 50, str(n // 25)) for n in range(100)).interval == approx((0.12533, 0.87467), abs=1e-5)
+
+
+def test_uneven_groups_and_lone_cases_share_one_variance():
+    # Groups of 3/3, 1/4 and 1/1 and a lone 0/1, so p = 5/9. The residuals are 12/9, -11/9, 4/9 and -5/9, and the
+    # variance is 4/3 * 306/81 / 81 = 0.062186, so n is 3.9706. The ends are the roots of n (p - x)^2 = z^2 x (1 - x).
+    cases = [*[(True, "a")] * 3, (True, "b"), *[(False, "b")] * 3, (True, "c"), (False, None)]
+    n, p, z = 3.9706, 5 / 9, 1.959964
+    assert share(cases).interval == approx(sorted(np.roots([n + z**2, -2 * n * p - z**2, n * p**2])), abs=1e-5)
 
 
 def test_a_perfect_score_is_not_certain():
@@ -69,6 +78,11 @@ def test_calibration_error_weighs_bins_by_their_cases():
 def test_the_curve_has_both_errors_at_each_threshold():
     points = [tuple(point.values()) for point in confidences([0.9, 0.4], [0.6, 0.1]).curve()]
     assert points == [(0.9, 0, 0.5), (0.6, 0.5, 0.5), (0.4, 0.5, 0), (0.1, 1, 0)]
+
+
+def test_a_call_at_the_threshold_runs():
+    assert confidences([0.9, 0.5, 0.4, 0.1], [0.5, 0.2, 0.1]).errors_at(0.5) == (1 / 3, 2 / 4)
+    assert confidences([0.9], []).errors_at(0.5) == (None, 0)
 
 
 def test_the_curve_does_not_grow_with_the_cases():

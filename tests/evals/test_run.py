@@ -11,6 +11,7 @@ from agent_tools.evals.baselines import feature_scorer
 from agent_tools.evals.comparison import compare
 from agent_tools.evals.run import evaluate
 from agent_tools.evals.selection import Selection
+from agent_tools.evals.tables import result_tables
 
 ENTITIES = [{"id": "a", "text": "oak"}, {"id": "b", "text": "elm"}]
 
@@ -68,6 +69,7 @@ def test_the_errors_on_calls(tmp_path):
     assert (result["wrong_run"], result["right_interrupted"]) == (1 / 4, 2 / 3)
     assert (result["wrong_run_at_half"], result["right_interrupted_at_half"]) == (2 / 4, 1 / 3)
     assert result["auroc"] == (4 + 3 + 2) / 12
+    assert result_tables(result)[-1].rows == [["c", "25.0 / 66.7", "50.0 / 33.3", "0.0 / 100.0", "100.0 / 0.0"]]
     assert (result["slices"]["x"]["wrong_run"], result["slices"]["x"]["right_interrupted"]) == (1, 1 / 2)
 
 
@@ -211,3 +213,32 @@ def test_a_conversation_under_another_name_is_not_dropped(tmp_path):
 def test_a_call_case_may_keep_its_query_and_a_scorer_may_return_the_bare_action(tmp_path):
     path = write(tmp_path / "c.jsonl", [{"query": "x", "call": {"name": "x"}, "correct": False}])
     assert evaluate(path, lambda case: "act")["wrong_run"] == 1
+
+
+@pytest.mark.parametrize(
+    ("output", "message"), [([0], "no entity has the id '0'"), ("a", "expected a list of ids"), (None, "a list of ids")]
+)
+def test_an_answer_that_names_no_entity_is_an_error_and_not_a_miss(tmp_path, output, message):
+    result = evaluate(write(tmp_path / "c.jsonl", [reference("x")]), lambda _: output)
+    assert (result["errors"], message in result["first_error"]) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("cases", "auroc", "error", "at_half"),
+    [
+        ([call(True, "act", None), call(False, "broken")], None, None, None),
+        ([call(True, "broken"), call(False, "broken")], None, None, None),
+        ([call(True, "act", None), call(True, "act", 0.8), call(False, "ask", 0.3)], None, None, None),
+        ([call(True, "act", 0.8), call(False, "broken")], 1, approx(0.1), 0),
+    ],
+)
+def test_figures_of_confidence_need_every_scored_case_to_state_one(tmp_path, cases, auroc, error, at_half):
+    result = evaluate(write(tmp_path / "c.jsonl", cases), echo)
+    assert (result["auroc"], result["calibration_error"], result["wrong_run_at_half"]) == (auroc, error, at_half)
+
+
+def test_a_language_models_use_is_summed(tmp_path):
+    usage = {"requests": 2, "input_tokens": 700, "kinds": ["decision"]}
+    cases = [reference(json.dumps({"entities": [], "usage": usage}))] * 3 + [reference("[]")]
+    table = result_tables(evaluate(write(tmp_path / "c.jsonl", cases), echo))[-1]
+    assert table.rows == [["c", "6", "0", "2,100", "0", "decision"]]
