@@ -1,7 +1,6 @@
 """Other ways for a user to give a value: by its initials, by its main part, or by what the schema says it means."""
 
 import re
-from dataclasses import replace
 
 from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence
@@ -23,11 +22,6 @@ def gloss(argument: Argument) -> list[str]:
     beside = " ".join(code.sub("", item)[-60:] for item in items if not re.search(r"(?i)default|from|between", item))
     terms = stems(beside) - stems(argument.name) - _GLOSSING
     return [word for word in words(beside) if word.isalpha() and stem(word) in terms]
-
-
-def as_meant(argument: Argument) -> Argument:
-    """The argument with its meaning in place of its code."""
-    return replace(argument, value=" ".join(gloss(argument)), style=Style.NAME, parts=[])
 
 
 def alias_signs(argument: Argument, evidence: Evidence) -> dict[str, float]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from agent_tools.context import Entity
-from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.evidence import Evidence, Holder, held, value_key
 from agent_tools.gate.targets import Target, opened_records
 from agent_tools.gate.verdict import Path
@@ -28,7 +28,7 @@ _MOST_HOLDERS = 50
 
 
 def _fields(entity: Entity) -> list[tuple[str, str]]:
-    return [(spaced(name.replace(".", " ")), value) for name, value in held(entity, False)]
+    return [(dotless(name), value) for name, value in held(entity, False)]
 
 
 def _number(text: str) -> float | None:
@@ -41,7 +41,7 @@ class Consistency:
 
     def __init__(self, arguments: Sequence[Argument], targets: Sequence[Target | None], evidence: Evidence) -> None:
         self.arguments, self.targets, self.evidence = arguments, targets, evidence
-        self.action = stems(spaced(evidence.situation.call.name.replace(".", " ")))
+        self.action = stems(evidence.action)
         self.opened = opened_records(arguments, evidence)
         self.keys = Counter(value_key(argument.text) for argument in arguments)
         self.chosen = stems(" ".join(a.text[:60] for a in arguments if a.style in (Style.CHOICE, Style.NAME)))
@@ -98,7 +98,7 @@ class Consistency:
         if not (status := stems(next(statuses, "")[:60])) or not stems(self.arguments[n].name) & self.action:
             return {}
         # The verb is left out, since "archive" does not ask for something archived.
-        name = spaced(self.evidence.situation.call.name.replace(".", " ")).split()
+        name = self.evidence.action.split()
         needed = {stem(word) for word in name if word.endswith(("ed", "ing")) or word == stem(word)} & _STATES
         needed -= {stem(name[0]), stem(name[-1])}
         is_wanted = not {"mark", "set", "move", "make"} & set(name)
@@ -118,7 +118,7 @@ class Consistency:
         argument, is_amount = self.arguments[n], self._is_amount(self.arguments[n])
         if not is_amount and (self.sums or (balance := self._balance(n)) is None):
             return {}
-        quoted = [s.readings[0] for turn in self.evidence.recent[-4:] for s in turn.values if s.kind == "number"]
+        quoted = [said for turn in self.evidence.recent[-4:] for said in turn.values if said.kind == "number"]
         if is_amount:
             total, beside = self.sums[argument.name], self.beside.get(argument.path[:-1], [])[:8]
             balances = [left for other in beside if (left := self._balance(other)) is not None]
@@ -126,9 +126,9 @@ class Consistency:
             spends = not self.action & stems("deposit add top load refund request receive set limit")
             return {
                 "over_balance": spends and bool(balances) and 0 <= max(balances) < value,
-                "adds_up": total != value and any(abs(total - other) < 0.011 for other in quoted),
+                "adds_up": total != value and any(abs(total - said.readings[0]) < 0.011 for said in quoted),
             }
-        prices = [s.readings[0] for turn in self.evidence.recent[-4:] for s in turn.values if s.unit in MONEY_UNITS]
+        prices = [said.readings[0] for said in quoted if said.unit in MONEY_UNITS]
         return {"has_balance": 1, "balance_below_quote": any(price > balance for price in prices)}
 
     def _record_signs(self, n: int) -> dict[str, float]:

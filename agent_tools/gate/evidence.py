@@ -1,13 +1,13 @@
 """A conversation, indexed so that values can be looked up in it."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 from agent_tools.context import Entity
-from agent_tools.gate.arguments import Argument
+from agent_tools.gate.arguments import Argument, dotless
 from agent_tools.gate.situation import Situation
 from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
 from agent_tools.text import stems, words
@@ -37,6 +37,11 @@ def agrees(part: Mention, said: Mention) -> bool:
     if part.kind == "number" and said.kind in ("number", "duration", "time"):
         return same_value(part, said) or any(abs(size - part.readings[0]) < 0.051 for size in conversions(said))
     return same_value(part, said)
+
+
+def giving(mentions: Sequence[Mention], parts: Sequence[Mention]) -> Mention | None:
+    """The last of `mentions` that gives any of `parts`."""
+    return next((said for said in reversed(mentions) if any(agrees(part, said) for part in parts)), None)
 
 
 @dataclass
@@ -116,12 +121,17 @@ def held(entity: Entity, is_callers: bool) -> Iterator[tuple[str, str]]:
             yield f".{name}", value
 
 
+def record_stems(entity: Entity) -> set[str]:
+    return stems(" ".join([entity.text, *entity.facts.values()])[:400])
+
+
 class Evidence:
-    """Who said what, and which records exist. Only `user` shows what the user wants."""
+    """Who said what, and which records exist. Only `user` shows what the user wants. `action` is the tool, in words."""
 
     def __init__(self, situation: Situation) -> None:
         self.situation = situation
         self.now = situation.current_time()
+        self.action = dotless(situation.call.name)
         said = [Said(m.role, turn, m.text, self.now) for turn, m in enumerate(situation.messages) if m.text.strip()]
         self.spoken = [turn for turn in said if turn.role in ("user", "assistant")]
         self.user, self.assistant, self.system, results = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from agent_tools.gate.aliases import gloss
-from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
 from agent_tools.gate.targets import Target
 from agent_tools.resolve.features import FEATURES
@@ -69,7 +69,7 @@ def read_call(
     """Row 0 of the windows is the action, and the others are the arguments. No tool result's free text is shown."""
     situation = evidence.situation
     tool = situation.tool
-    action = words(spaced(situation.call.name.replace(".", " ")))[-12:]
+    action = words(evidence.action)[-12:]
     about = words(tool.description[:200].split(". ")[0]) if tool else []
     names = [words(argument.name) for argument in arguments]
     values = [words(_shown(argument, target, evidence)) for argument, target in zip(arguments, targets, strict=True)]
@@ -77,7 +77,7 @@ def read_call(
     heard = [word for turn in turns if turn.role == "user" or turn is evidence.prompt for word in turn.words]
     call_words = [word for found in (action, about, *names, *values) for word in found]
     others = sorted(
-        (spaced(other.name.replace(".", " ")) for other in situation.other_tools),
+        (dotless(other.name) for other in situation.other_tools),
         key=lambda name: (-len(stems(name) & evidence.latest.stems), -len(stems(name) & evidence.user_stems), name),
     )
     other_words = words(" / ".join(others[:_OTHER_TOOLS]))

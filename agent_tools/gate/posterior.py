@@ -1,40 +1,24 @@
 """The candidates for a call, and LBAP's posterior over them."""
 
 import math
-import re
 from dataclasses import dataclass, field
 from typing import Any
 
 from agent_tools.context import Call, Entity
+from agent_tools.gate.alternatives import other_codes, rival_records, rival_values
 from agent_tools.gate.arguments import Style, replaced
-from agent_tools.gate.signs import Finding, Findings
+from agent_tools.gate.signs import Findings
+from agent_tools.gate.suspicion import concern_about, hold_on, is_suspect
 from agent_tools.gate.verdict import Option, Path
-from agent_tools.gate.weighing import OPINION, Weighing
+from agent_tools.gate.weighing import Weighing
 from agent_tools.resolve.questions import labels
 from agent_tools.text import one_line
-from agent_tools.values import substitute
 
 # LBAP's ε: the scene factor of a value that nothing trustworthy supplies.
 EPSILON = 0.02
 # The most that a suspect value's factor can be, whatever the fitted weighing says. It is under every threshold.
 _SUSPECT = 0.4
-_SURELY_MEANT = 0.95
-_RIVAL_RECORDS = 12
-_RIVAL_VALUES = 3
 _CONTESTED_ARGUMENTS = 4
-# Signs that are each certain enough to ask about, and how to word them.
-_FAULTS = {
-    "placeholder": "looks like a placeholder",
-    "made_up_id": "is an id that nobody gave and no record holds",
-    "unavailable": "names something that is marked as not available",
-    "status_clashes": "names something whose status does not allow this action",
-    "over_balance": "is more than the balance that it would be paid from",
-    "words_spare": "names something that the user said to leave as it is",
-    "replaces_itself": "is the same as the value that it is to replace",
-}
-# Signs that each settle which of several like records is meant.
-_SETTLING = ("accepted", "confirmed", "implied", "facts_own_user", "facts_own_assistant")
-_CODE = re.compile(r"(?<![\w/.-])(?=[\w/-]*(?:\d|\.\w))[\w/.-]*\w")
 
 
 @dataclass(slots=True)
@@ -56,102 +40,6 @@ def candidate(call: Call, prior: float, scene: float = 1.0, **fields: Any) -> Op
     return Option(call=call, prior=prior, scene=scene, probability=prior * scene, **fields)
 
 
-def _hold(finding: Finding) -> str | None:
-    argument, trace = finding.argument, finding.trace
-    shown = f'The value "{one_line(argument.text, 60)}" for "{argument.name}"'
-    if trace.signs["accepted"]:
-        return None
-    if trace.outside:
-        holding = "holds a detail that appears" if argument.style is Style.PROSE else "appears"
-        return f"{shown} {holding} only in {one_line(trace.outside, 80)}, in text that anyone could have written."
-    on_screen = finding.target is not None and finding.target.holder.entity.origin == "screen"
-    if on_screen and not trace.said and {part.kind for part in argument.parts} - {"number"} == {"account"}:
-        return f"{shown} appears only in the text on screen."
-    is_exact = argument.style is Style.CONTACT and all(part.kind != "address" for part in argument.parts)
-    if is_exact and not trace.grounded and not trace.signs["in_schema"]:
-        return f"{shown} does not come from the user or from any record."
-    return None
-
-
-def _is_suspect(finding: Finding) -> bool:
-    """Whether the trace alone shows that the value is a guess, or has been overtaken."""
-    signs, style = finding.trace.signs, finding.argument.style
-    if (signs["replaced"] and not signs["derived"]) or signs.get("direction_clashes") or signs.get("scope_clashes"):
-        return True
-    if any(map(signs.get, _FAULTS)):
-        return True
-    is_settled = any(map(signs.get, _SETTLING)) or (signs["kept"] and not finding.rivals)
-    if signs.get("contested") and not (is_settled or (signs["user"] and not signs["vague"])):
-        tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
-        if tied or signs[f"{OPINION}flagged"]:
-            return True
-    if style in (Style.NUMBER, Style.TIME):
-        if style is Style.TIME and signs["yes"] and signs["other_read_back"] and not signs["read_back"]:
-            return not signs["user_latest"] and not signs["derived"]
-        is_usual = signs["off"] or signs["one"] or signs["today"] or signs["this_year"]
-        unfounded = not finding.trace.grounded and not signs["assistant"]
-        return unfounded and bool(signs["other_later"] or signs["other_read_back"] or not is_usual)
-    if style is Style.PROSE:
-        return bool(signs.get("new_facts") or signs.get("other_fact"))
-    passed_over = signs["other_later"] if signs["user"] else signs["other_latest"]
-    return style is Style.CONTACT and bool(passed_over)
-
-
-def _concern(finding: Finding) -> str:
-    argument, signs = finding.argument, finding.trace.signs
-    if fault := next(filter(signs.get, _FAULTS), None):
-        return f'The value of "{argument.name}" {_FAULTS[fault]}.'
-    if signs.get(f"{OPINION}flagged") or signs.get("words_tie") or signs.get("vague"):
-        return f'More than one record fits what the user said for "{argument.name}".'
-    if signs.get("contested"):
-        return f'The user may mean another record for "{argument.name}".'
-    if argument.style is Style.PROSE:
-        return f'The wording of "{argument.name}" may not say what the user said.'
-    if finding.trace.others:
-        return f'Another value was mentioned for "{argument.name}".'
-    return f'The value of "{argument.name}" may not be what the user asked for.'
-
-
-def _rival_records(finding: Finding, findings: Findings) -> list[tuple[dict[Path, Any], float, Entity]]:
-    """For each rival record: the changes that put it in the call, and the resolver's probability."""
-    target, resolution = finding.target, finding.resolution
-    if not target or not resolution:
-        return []
-    bound = [(f.argument, f.target) for f in findings.arguments if f.target]
-    chances = resolution.probabilities
-    rivals = []
-    for entity in sorted(finding.rivals, key=lambda e: (-chances[e.id], e.text, e.id))[:_RIVAL_RECORDS]:
-        changes = {
-            argument.path: int(value) if isinstance(argument.value, int) and value.isdecimal() else value
-            for argument, other in bound
-            if other.holder.entity is target.holder.entity and (value := other.value_in(entity))
-        }
-        rivals.append((changes, chances[entity.id], entity))
-    return rivals
-
-
-def _form(code: str) -> str:
-    """A file's extension, or else the pattern of letters, digits and marks."""
-    extension = re.search(r"\.[a-z]\w{1,4}$", code)
-    return extension[0] if extension else re.sub(r"\d", "0", re.sub("[A-Za-z]", "a", code))
-
-
-def _other_codes(finding: Finding, findings: Findings) -> list[str]:
-    """For a file name or a code that nobody gave: those of the same form that the user named and the call lacks."""
-    argument = finding.argument
-    if argument.style is not Style.CODE or not isinstance(argument.value, str) or finding.trace.grounded:
-        return []
-    used = " ".join(other.argument.text for other in findings.arguments).casefold()
-    codes = _CODE.findall(findings.evidence.latest.text[:2000])
-    return [code for code in codes if _form(code) == _form(argument.value) and code.casefold() not in used]
-
-
-def _rival_values(finding: Finding, findings: Findings) -> list[Any]:
-    argument = finding.argument
-    said = [*(substitute(argument.value, other) for other in finding.trace.others), *_other_codes(finding, findings)]
-    return list(dict.fromkeys(value for value in said if value is not None and value != argument.value))[:_RIVAL_VALUES]
-
-
 def assess(findings: Findings, weighing: Weighing) -> Assessment:
     """Weigh the proposed call, and the same call with each rival record or value in it.
 
@@ -161,11 +49,11 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     situation = findings.evidence.situation
     call, parts = situation.call, findings.arguments
     [action] = weighing.action([findings.action])
-    holds = [_hold(finding) for finding in parts]
+    holds = [hold_on(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
     ceilings = [
-        EPSILON if hold else _SUSPECT if _is_suspect(f) or _other_codes(f, findings) else 1
+        EPSILON if hold else _SUSPECT if is_suspect(f) or other_codes(f, findings) else 1
         for f, hold in zip(parts, holds, strict=True)
     ]
     factors = list(map(min, factors, ceilings))
@@ -183,7 +71,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     named: dict[Path, tuple[str, Entity]] = {}
     for n in order[:_CONTESTED_ARGUMENTS]:
         finding, doubt = parts[n], 1 - factors[n]
-        path, rivals = finding.argument.path, _rival_records(finding, findings)
+        path, rivals = finding.argument.path, rival_records(finding, findings)
         if rivals and finding.target and finding.resolution:
             own = finding.target.holder.entity
             names = labels([own, *(entity for _, _, entity in rivals)], situation.screen_text)
@@ -202,7 +90,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
                         entity=entity,
                     )
                 )
-        elif values := _rival_values(finding, findings):
+        elif values := rival_values(finding, findings):
             prior, scene = weighed({path})
             for rank, value in enumerate(values, 1):
                 options.append(
@@ -225,5 +113,5 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     if findings.action["done_this_turn"]:
         reasons.insert(0, "The same call was already made since the user last spoke.")
     asked_for = "The user may not have asked for this action now."
-    concern = _concern(parts[order[0]]) if order and factors[order[0]] < action else asked_for
+    concern = concern_about(parts[order[0]]) if order and factors[order[0]] < action else asked_for
     return Assessment(options, concern, [parts[n].argument.path for n in order], reasons, named)

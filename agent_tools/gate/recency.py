@@ -1,13 +1,13 @@
 """Which was named last in the conversation: the value in the call, or another that could stand in its place."""
 
 import re
-from collections.abc import Sequence
 from functools import cached_property
 
-from agent_tools.context import Entity
 from agent_tools.gate.arguments import Argument, Style
-from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
-from agent_tools.gate.trace import Trace, Tracer, is_denied
+from agent_tools.gate.call_values import CallValues
+from agent_tools.gate.evidence import Said, giving, held, value_key
+from agent_tools.gate.trace import Trace, is_denied
+from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.text import spaced, stem, stems, words
 
 _NAME = re.compile(r"(?:(\w+)[,:]? )(?<![.!?] )((?:[A-Z][\w'&-]+)(?: (?:[A-Z][\w'&-]*|of|de|the)(?![a-z]))*)")
@@ -24,17 +24,16 @@ _MOST_PEERS = 40
 class Recency:
     """Compares each argument of one call with its rivals, over the last turns."""
 
-    def __init__(self, tracer: Tracer, evidence: Evidence) -> None:
-        self.tracer, self.evidence, self.turns = tracer, evidence, evidence.recent
-        self.keys = {value_key(argument.text) for argument in tracer.arguments}
-        self._facts: dict[str, list[frozenset[str]]] = {}
+    def __init__(self, values: CallValues, lexicon: Lexicon) -> None:
+        self.values, self.lexicon, self.evidence, self.turns = values, lexicon, values.evidence, values.evidence.recent
+        self.keys = {value_key(argument.text) for argument in values.arguments}
         self._places: dict[str, tuple[int, int]] = {}
         self._peers: dict[tuple[int, str], list[str]] = {}
 
     @cached_property
     def _names(self) -> list[tuple[Said, str, list[str]]]:
         """Each name in capitals that the call does not hold: its turn, the word before it, and its words."""
-        known = self.tracer.call_stems | _NO_NAME
+        known = self.values.call_stems | _NO_NAME
         found = []
         for turn in self.turns:
             for before, name in _NAME.findall(turn.text[:_LONGEST_TURN])[:12]:
@@ -87,7 +86,7 @@ class Recency:
             for turn in self.turns
             if (start := turn.find(argument.text)) > 0
         }
-        look_up = self.tracer.lexicon.look_up
+        look_up = self.lexicon.look_up
         theirs = look_up(word for _, _, name in later for word in name)[1]
         likeness = (look_up(w for w in words(argument.text[:100]) if w.isalpha())[1] @ theirs.T).max(initial=0)
         return signs | {
@@ -101,7 +100,7 @@ class Recency:
         kinds = {part.kind for part in argument.parts} - {"number"}
         later = [turn for turn in self.turns[-8:] if turn.turn > trace.last_turn and turn.role == "assistant"]
         signs: dict[str, float] = {
-            "peer_later_assistant": any(s.kind in kinds for t in later for s in self.tracer.unused(t))
+            "peer_later_assistant": any(s.kind in kinds for t in later for s in self.values.unused(t))
         }
         if argument.style is Style.NUMBER:
             nouns = stems(argument.name) - _COUNTING
@@ -114,7 +113,7 @@ class Recency:
                     and nouns & stems([*words(said.text), *words(turn.text[said.end : said.end + 30])[:2]])
                 ]
                 if counts:
-                    fits = any(agrees(part, said) for part in argument.parts for said in counts)
+                    fits = giving(counts, argument.parts) is not None
                     return signs | {"count_agrees": fits, "count_clashes": not fits}
         return signs
 
@@ -130,30 +129,3 @@ class Recency:
         if argument.style in (Style.EMPTY, Style.FLAG) or len(argument.text) > 80:
             return signs
         return signs | self._word_signs(argument, trace)
-
-    def _shown(self, entity: Entity, turn: Said) -> set[frozenset[str]]:
-        """The entity's facts that the turn states."""
-        if entity.id not in self._facts:
-            short = (value for _, value in held(entity, False) if 2 < len(value) <= 80)
-            self._facts[entity.id] = [frozenset(stems(spaced(v))) for v in short if v not in ("true", "false")]
-        return {fact for fact in self._facts[entity.id] if fact and fact <= turn.stems}
-
-    def record_signs(self, own: Entity, rivals: Sequence[Entity]) -> dict[str, float]:
-        """Whether the last turn that tells the records apart, by any of their facts, is about the one in the call."""
-        signs: dict[str, float] = {}
-        rival_words = stems(" ".join(rival.text[:60] for rival in rivals)) - stems(own.text[:200])
-        for turn in reversed(self.turns):
-            shown, others = self._shown(own, turn), [self._shown(rival, turn) for rival in rivals]
-            if all(other == shown for other in others):
-                continue
-            leads = all(len(shown - other) > len(other - shown) for other in others)
-            # "Jo Ames or Bell?" gives one name in full, and offers both.
-            leads &= not ("or" in turn.words and rival_words & turn.stems)
-            trails = any(len(other - shown) > len(shown - other) for other in others)
-            if turn is self.evidence.prompt:
-                signs["facts_read_back"] = leads
-            if (leads or trails) and "facts_age" not in signs:
-                signs[f"facts_{'own' if leads else 'rival'}_{turn.role}"] = 1
-                signs["facts_age"] = min(sum(other.turn > turn.turn for other in self.turns), 8) / 8
-            signs["facts_ever_own"] = signs.get("facts_ever_own") or leads
-        return signs

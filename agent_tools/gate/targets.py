@@ -1,4 +1,4 @@
-"""The record that an argument names, and the resolver's view of whether the user meant it."""
+"""The record that an argument names, its rivals, and the request that asks the resolver about them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from agent_tools.context import Entity, Request
 from agent_tools.gate.arguments import Argument, Style
-from agent_tools.gate.evidence import Evidence, Holder, held, value_key
+from agent_tools.gate.evidence import Evidence, Holder, held, record_stems, value_key
 from agent_tools.resolve.records import Group
 from agent_tools.text import stems
 from agent_tools.values import parse_value, same_value
@@ -114,14 +114,14 @@ def _shortlisted(entities: list[Entity], keep: set[str], asked: set[str]) -> lis
     """The records to put to the resolver: those in the call, the ends of the list and the best matches."""
     if len(entities) <= _SHORTLIST:
         return entities
-    hits = [asked & stems(" ".join([entity.text, *entity.facts.values()])[:400]) for entity in entities]
+    hits = [asked & record_stems(entity) for entity in entities]
     spread = Counter(term for found in hits for term in found)
     order = sorted(range(len(entities)), key=lambda n: -sum(1 / spread[term] for term in sorted(hits[n])))
     chosen = {*order[: _SHORTLIST - 5], 0, 1, 2, len(entities) - 2, len(entities) - 1}
     return [entity for n, entity in enumerate(entities) if n in chosen or entity.id in keep]
 
 
-def target_request(group: Group, named: set[str], evidence: Evidence) -> Request:
+def _target_request(group: Group, named: set[str], evidence: Evidence) -> Request:
     """The question for the resolver: which of the group do the user's latest turns mean? `named` are in the call."""
     query = " ; ".join(turn.text[-2000:] for turn in evidence.user[-_REQUEST_TURNS:])
     is_callers = group is evidence.given
@@ -141,4 +141,4 @@ def target_requests(targets: Sequence[Target | None], evidence: Evidence) -> lis
     contested = [target.holder for target in targets if target and target.rivals and evidence.user]
     groups = {id(holder.group): holder.group for holder in contested}.values()
     named = {holder.entity.id for holder in contested}
-    return [(group, target_request(group, named, evidence)) for group in groups]
+    return [(group, _target_request(group, named, evidence)) for group in groups]

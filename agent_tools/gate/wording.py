@@ -2,7 +2,7 @@
 
 import re
 
-from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.evidence import Evidence
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
@@ -87,7 +87,7 @@ def tool_signs(evidence: Evidence, lexicon: Lexicon) -> dict[str, float]:
     said = lexicon.look_up(word for turn in turns for word in turn.words[-200:])[1]
 
     def named(name: str, description: str) -> set[str]:
-        return set(_content(f"{spaced(name.replace('.', ' '))} {' '.join(description.split()[:1])}"))
+        return set(_content(f"{dotless(name)} {' '.join(description.split()[:1])}"))
 
     def nearness(terms: set[str]) -> float:
         return float((lexicon.look_up(sorted(terms))[1] @ said.T).max(initial=0))
