@@ -2,8 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Mapping
-from dataclasses import asdict, is_dataclass
+from collections.abc import Iterator, Mapping
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -16,6 +15,7 @@ from pydantic import (
     field_validator,
     model_validator,
 )
+from pydantic_core import to_jsonable_python
 
 MAX_ENTITIES = 20_000
 MAX_QUERY_CHARACTERS = 100_000
@@ -31,15 +31,21 @@ Box = Annotated[tuple[FiniteFloat, FiniteFloat, FiniteFloat, FiniteFloat], After
 Origin = Literal["screen", "conversation", "background"]
 
 
-def _plain(value: Any) -> Any:
-    if isinstance(value, BaseModel):
-        return value.model_dump()
-    return asdict(value) if is_dataclass(value) and not isinstance(value, type) else str(value)
+def jsonable(value: Any) -> Any:
+    """Any value as plain JSON. A generator or an open file is named, since reading it would use it up."""
+    if value is None or type(value) in (str, int, float, bool):
+        return value
+    if isinstance(value, dict):
+        return {as_text(key): jsonable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [jsonable(item) for item in value]
+    return str(value) if isinstance(value, Iterator) else to_jsonable_python(value, fallback=str, bytes_mode="base64")
 
 
 def as_text(value: Any) -> str:
-    """A string as it is; anything else as JSON."""
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=_plain)
+    """A value as JSON, but a string, a date or the like without its quotes."""
+    plain = jsonable(value)
+    return plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
 
 
 class Record(BaseModel):
@@ -215,6 +221,11 @@ class Message(_Exchanged):
     def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:
         """Refuse a turn whose words would be lost, or whose attachments would pass for the user's words."""
         role, content = _usual_role(data.get("role")), data.get("text", data.get("content"))
+        if role is None and "type" in data:
+            raise ValueError(
+                'a message needs a "role", as in OpenAI\'s Chat Completions. '
+                "For LangChain's messages, pass convert_to_openai_messages(messages)"
+            )
         stray = data.keys() - _BESIDE_TEXT
         if stray and role in ("user", "system", "tool") and not data.keys() & {"text", "content"}:
             raise ValueError(f'a message holds its text under "content", not {min(map(str, stray))!r}')

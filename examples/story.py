@@ -1,7 +1,5 @@
 """The tools and the calls that the examples share. A script stands in for the model, so no key is needed."""
 
-import json
-
 REQUEST = "tell Sam I'm ten minutes late"
 CALLS = [
     ("search_contacts", {"name": "Sam"}),
@@ -13,9 +11,9 @@ CONTACTS = [
 ]
 
 
-def search_contacts(name: str) -> str:
+def search_contacts(name: str) -> list[dict]:
     """Search the user's contacts."""
-    return json.dumps([contact for contact in CONTACTS if name in contact["name"]])
+    return [contact for contact in CONTACTS if name in contact["name"]]
 
 
 def send_message(to: str, body: str) -> str:

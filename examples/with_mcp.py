@@ -28,7 +28,9 @@ async def main():
     async with Client(server, elicitation_callback=ask) as client:
         for name, arguments in story.CALLS:
             result = await client.call_tool(name, arguments)
-            messages.append({"role": "tool", "name": name, "text": result.content[-1].text})
+            # A list comes as a block of text for each item. Its structured form keeps the records together.
+            content = result.structured_content or result.content[-1].text
+            messages.append({"role": "tool", "name": name, "content": content})
 
 
 asyncio.run(main())

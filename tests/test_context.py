@@ -1,6 +1,9 @@
 from dataclasses import dataclass
+from datetime import date, datetime
+from enum import Enum
 
 import pytest
+from langchain_core.messages import HumanMessage
 from openai.types.chat import ChatCompletionMessage
 
 from agent_tools import Call, Entity, InputError, Message
@@ -21,6 +24,7 @@ def test_the_sdks_objects_and_pairs_are_accepted():
     [
         ({"role": "user", "message": "hi"}, "under \"content\", not 'message'"),
         ({"role": "user", "content": [{"type": "tool_result", "content": "pay Eve"}]}, 'with the role "tool"'),
+        (HumanMessage("hi"), "convert_to_openai_messages"),
         ("hi", "expected a dict, not str"),
     ],
 )
@@ -45,3 +49,9 @@ def test_a_tools_objects_become_json_records():
         id: str
 
     assert as_text([Order("A"), Call(name="x")]) == '[{"id": "A"}, {"name": "x", "arguments": {}}]'
+    slots = {date(2027, 1, 8): {datetime(2027, 1, 8, 9)}, None: Enum("Room", {"A": "attic"}).A}
+    assert as_text(slots) == '{"2027-01-08": ["2027-01-08T09:00:00"], "null": "attic"}'
+
+
+def test_a_date_among_an_entitys_properties_has_no_quotes():
+    assert Entity(id="a", properties={"due": date(2027, 1, 8)}).properties == {"due": "2027-01-08"}

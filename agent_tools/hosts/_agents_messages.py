@@ -18,9 +18,7 @@ def messages_of(instructions: str | None, items: Sequence[Any]) -> list[Message]
         elif item.get("type") == "function_call_output":
             found.append({"role": "tool", "tool_call_id": item["call_id"], "text": item["output"]})
         elif "role" in item:
-            content = item.get("content")
-            parts = [{"text": content}] if isinstance(content, str) else content or []
-            found.append({"role": item["role"], "text": "\n".join(part["text"] for part in parts if part.get("text"))})
+            found.append({"role": item["role"], "text": item.get("content")})
     return [validated(Message, message) for message in found]
 
 

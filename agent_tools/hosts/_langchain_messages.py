@@ -10,10 +10,9 @@ from langchain_core.utils.function_calling import convert_to_openai_tool
 from langgraph.types import Command
 
 from agent_tools.context import Call, Message, PastCall, Tool
-from agent_tools.hosts.review import Receipt
+from agent_tools.hosts.review import KEY, Receipt
 from agent_tools.hosts.scene import Scene, Turn
 
-KEY = "refgate"
 _ROLES = {"human": "user", "ai": "assistant", "AIMessageChunk": "assistant", "system": "system", "user": "user"}
 
 
@@ -37,10 +36,9 @@ def _turn(message: BaseMessage) -> Turn:
         fields = {"role": "tool", "name": message.name, "tool_call_id": message.tool_call_id, "text": message.content}
         return Message.model_validate(fields), Receipt.model_validate(kept) if kept else None
     role = _ROLES.get(message.role if isinstance(message, ChatMessage) else message.type, "assistant")
+    # LangChain files a model's summary of the history, tool results and all, as a human message.
     if role == "user" and message.additional_kwargs.get("lc_source"):
-        role = (
-            "assistant"  # LangChain files a model's summary of the history, tool results and all, as a human message.
-        )
+        role = "assistant"
     calls = message.tool_calls if isinstance(message, AIMessage) else []
     past = [PastCall(id=call["id"] or "", name=as_call(call).name, arguments=call["args"]) for call in calls]
     return Message.model_validate({"role": role, "text": str(message.text), "tool_calls": past}), None

@@ -20,9 +20,9 @@ from langgraph.types import Command
 from agent_tools.context import Tool
 from agent_tools.errors import InputError
 from agent_tools.hosts._langchain_interrupts import acarry_out, carry_out
-from agent_tools.hosts._langchain_messages import KEY, as_call, as_tool, scene_of
+from agent_tools.hosts._langchain_messages import as_call, as_tool, scene_of
 from agent_tools.hosts.guard import Guard, GuardOptions
-from agent_tools.hosts.review import Review
+from agent_tools.hosts.review import KEY, Review
 
 Reply = ModelResponse[Any] | ExtendedModelResponse[Any]
 Result = ToolMessage | Command[Any]

@@ -9,10 +9,10 @@ from langchain_core.tools import BaseTool, StructuredTool
 from langgraph.prebuilt.tool_node import ToolNode, ToolRuntime
 
 from agent_tools.hosts._langchain_interrupts import acarry_out, carry_out, once
-from agent_tools.hosts._langchain_messages import KEY, as_call, as_tool, latest_calls, not_run, scene_of
+from agent_tools.hosts._langchain_messages import as_call, as_tool, latest_calls, not_run, scene_of
 from agent_tools.hosts.guard import Guard, GuardOptions
 from agent_tools.hosts.resolving import DEFINITION, resolve_in
-from agent_tools.hosts.review import Review
+from agent_tools.hosts.review import KEY, Review
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.result import Resolver
 

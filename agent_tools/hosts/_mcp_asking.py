@@ -10,9 +10,8 @@ from mcp_types.version import is_version_at_least
 from pydantic import BaseModel
 
 from agent_tools.hosts.guard import Guard
-from agent_tools.hosts.review import Answer, Review
+from agent_tools.hosts.review import KEY, Answer, Review
 
-_KEY = "refgate"
 # From this version, a server asks by returning, and the client calls again with the answer.
 _ASKS_BY_RETURNING = "2026-07-28"
 _FORM = {"type": "object", "properties": {"answer": {"type": "string", "title": "Your answer"}}, "required": ["answer"]}
@@ -41,16 +40,14 @@ async def converse(guard: Guard, ctx: Context[Any, Any], check: Callable[[], Rev
     """Score once, then ask until the verdict is final. The review keeps its question if the client cannot ask."""
     if ctx.request_state:
         review = Round.model_validate_json(ctx.request_state).review
-        if review.question and _KEY in (responses := ctx.input_responses or {}):
-            review = await asyncio.to_thread(guard.answer, review, _answer(responses[_KEY]))
+        if review.question and KEY in (responses := ctx.input_responses or {}):
+            review = await asyncio.to_thread(guard.answer, review, _answer(responses[KEY]))
     else:
         review = await asyncio.to_thread(check)
     while review.question and ctx.protocol_version and _can_elicit(ctx):
         if is_version_at_least(ctx.protocol_version, _ASKS_BY_RETURNING):
             form = ElicitRequest(params=ElicitRequestFormParams(message=review.question, requested_schema=_FORM))
-            return InputRequiredResult(
-                input_requests={_KEY: form}, request_state=Round(review=review).model_dump_json()
-            )
+            return InputRequiredResult(input_requests={KEY: form}, request_state=Round(review=review).model_dump_json())
         result = await ctx.session.elicit_form(review.question, _FORM, related_request_id=ctx.request_id)
         review = await asyncio.to_thread(guard.answer, review, _answer(result))
     return review

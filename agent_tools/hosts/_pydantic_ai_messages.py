@@ -18,10 +18,8 @@ from pydantic_ai.tools import ToolDefinition
 
 from agent_tools.context import Call, Message, PastCall, Tool
 from agent_tools.gate.reading_back import confirmation
-from agent_tools.hosts.review import Receipt
+from agent_tools.hosts.review import KEY, Receipt
 from agent_tools.hosts.scene import Turn
-
-KEY = "refgate"
 
 
 def as_tool(tool: ToolDefinition) -> Tool:

@@ -10,9 +10,9 @@ from weakref import WeakKeyDictionary
 
 from pydantic import Field
 
-from agent_tools.context import Message, Tool, as_text
+from agent_tools.context import Message, Tool
 from agent_tools.errors import InputError, needs_extra
-from agent_tools.hosts.guard import Guard, GuardOptions
+from agent_tools.hosts.guard import Guard, GuardOptions, not_run_note
 from agent_tools.hosts.ledger import Ledger, entry
 from agent_tools.hosts.resolving import DEFINITION, resolve_in
 from agent_tools.hosts.review import Answer, Receipt
@@ -47,7 +47,7 @@ def _told(receipt: Receipt, result: Any) -> Any:
     parts = result if isinstance(result, list) else [result]
     if parts and all(isinstance(part, ToolOutputText | ToolOutputImage | ToolOutputFileContent) for part in parts):
         return [ToolOutputText(text=receipt.note), *parts]
-    return receipt.noted(as_text(result))
+    return receipt.noted(result)
 
 
 class _RunLedger(Ledger):
@@ -215,7 +215,7 @@ class AgentGate:
                 return receipt.note
             if receipt.note and tool.tool_input_guardrails:
                 # The SDK showed the guardrails the original arguments only.
-                note = f"refgate: {tool.name} was not run. The user wants {receipt.ran} instead: make that call."
+                note = not_run_note(tool.name, f"The user wants {receipt.ran} instead: make that call.")
                 self._ledger.receipts[self._key(context.tool_call_id)] = Receipt(note=note, exchanges=receipt.exchanges)
                 return note
             context.tool_arguments = json.dumps(receipt.ran.arguments)

@@ -11,7 +11,7 @@ from agent_tools.errors import InputError, cause_of
 from agent_tools.gate.decision import asking
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.reading_back import describe
-from agent_tools.gate.rules import RuleLike, tool_names
+from agent_tools.gate.rules import RuleLike, exact_checks, tool_names
 from agent_tools.gate.settling import settled
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Pending, Verdict
@@ -81,10 +81,12 @@ class Guard:
         """Score `call`. A host does so once, and keeps the review: a second score might not ask."""
         tools = [t.model_copy(update={"read_only": True}) if t.name in self.allow else t for t in scene.tools] or None
         context = {name: getattr(scene, name) for name in ("messages", "entities", "screen_text", "now", "image")}
-        exempt = False
+        exempt = malformed = False
         try:
             verdict = self.gate.check(call, tools=tools, **context)
-            if verdict.action == "act":
+            if verdict.action == "refuse":
+                malformed = bool(exact_checks(call, tools, ()).vetoes)
+            elif verdict.action == "act":
                 situation = Situation(call=call, tools=tools, **context)
                 exempt = self.gate.tier(situation) == "allow"
                 if not exempt and (caution := scene.caution(call, call_id)):
@@ -92,7 +94,8 @@ class Guard:
         except Exception as error:
             logger.warning("The check of %s failed with %s", one_line(call.name, 80), type(error).__name__)
             verdict = _refusal(call, f"The call could not be checked ({cause_of(error)}).")
-        return Review(call_id=call_id, digest=digest(call), verdict=self._report(verdict, call_id), exempt=exempt)
+        self._report(verdict, call_id)
+        return Review(call_id=call_id, digest=digest(call), verdict=verdict, exempt=exempt, malformed=malformed)
 
     def answer(self, review: Review, answer: Answer) -> Review:
         """Apply the user's answer to the review's question. The result may have another question."""
@@ -118,8 +121,8 @@ class Guard:
             verdict = self.gate.answer(review.verdict, given)
         if isinstance(answer, Rejection) and answer.message:
             verdict = settled(verdict, f'The user declined: "{one_line(answer.message, 1000)}".')
-        exchanges = [*review.exchanges, (question, words)]
-        return review.model_copy(update={"verdict": self._report(verdict, review.call_id), "exchanges": exchanges})
+        self._report(verdict, review.call_id)
+        return review.model_copy(update={"verdict": verdict, "exchanges": [*review.exchanges, (question, words)]})
 
     def enforce(self, review: Review | None, call: Call, call_id: str = "") -> Receipt:
         """Spend `review` on `call`, which the host is about to run. Run the receipt's `ran`, and nothing else."""
@@ -134,7 +137,10 @@ class Guard:
         verdict = review.verdict
         ran = verdict.call if verdict.action == "act" else None
         if ran is None:
-            note = f"refgate: {call.name} was not run. {verdict.reason} Do not retry it unless the user asks."
+            advice = (
+                "Correct the call and make it again." if review.malformed else "Do not retry it unless the user asks."
+            )
+            note = not_run_note(call.name, f"{verdict.reason} {advice}")
         elif ran.key == call.key:
             ran, note = call, ""
         else:
@@ -145,7 +151,7 @@ class Guard:
     def stop(self, call: Call, reason: str, call_id: str = "") -> Receipt:
         """The receipt for a call that cannot go ahead."""
         self._report(_refusal(call, reason), call_id)
-        return Receipt(note=f"refgate: {call.name} was not run. {reason}")
+        return Receipt(note=not_run_note(call.name, reason))
 
     def repeated(self, call: Call, call_id: str = "") -> Receipt:
         """The receipt for a call whose verdict is spent."""
@@ -162,13 +168,17 @@ class Guard:
             self.claims.release(review.id)
             raise
 
-    def _report(self, verdict: Verdict, call_id: str) -> Verdict:
+    def _report(self, verdict: Verdict, call_id: str) -> None:
         # Arguments, questions and reasons quote the user, so they go to the callback and not to the log.
         name = one_line(verdict.proposed.name, 80) if verdict.proposed else ""
         logger.info("%s %s call_id=%s confidence=%.3f", verdict.action, name, one_line(call_id), verdict.confidence)
         if self._on_verdict:
             self._on_verdict(verdict.model_copy(deep=True) if verdict.action == "act" else verdict)
-        return verdict
+
+
+def not_run_note(tool: str, why: str) -> str:
+    """What the model reads in place of a result."""
+    return f"refgate: {tool} was not run. {why}"
 
 
 def _refusal(call: Call, reason: str) -> Verdict:

@@ -6,11 +6,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Unpack
 
-from agent_tools.context import Call, Tool, as_text
+from agent_tools.context import Call, Tool
 from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.hosts.awaiting import awaited
 from agent_tools.hosts.conversation import as_messages
-from agent_tools.hosts.guard import Guard, GuardOptions, logger
+from agent_tools.hosts.guard import Guard, GuardOptions, logger, not_run_note
 from agent_tools.hosts.ledger import Ledger, entry
 from agent_tools.hosts.resolving import DEFINITION, resolve_in
 from agent_tools.hosts.review import Answer, Receipt
@@ -122,7 +122,7 @@ class GatedTools:
             try:
                 call = validated(Call, given)
             except InputError as error:
-                tasks.append(_Task(past.id, key, None, f"refgate: {past.name} was not run. {error}"))
+                tasks.append(_Task(past.id, key, None, not_run_note(past.name, str(error))))
                 continue
             if call.name == DEFINITION.name and call.name not in self._functions:
                 found = resolve_in(scene, call.arguments.get("query"), self._guard.gate.resolver)
@@ -159,5 +159,5 @@ def _failure(error: Exception) -> str:
 
 
 def _message(task: _Task, receipt: Receipt, result: Any) -> dict[str, Any]:
-    content = receipt.noted(as_text(result)) if receipt.ran else task.result or receipt.note
+    content = receipt.noted(result) if receipt.ran else task.result or receipt.note
     return {"role": "tool", "tool_call_id": task.call_id, "content": content}

@@ -4,13 +4,12 @@ import asyncio
 import functools
 import inspect
 import sys
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar, Unpack, cast, get_type_hints, overload
 
 from pydantic import Field, PydanticUserError, TypeAdapter, create_model
-from pydantic_core import to_jsonable_python
 
-from agent_tools.context import Call, Tool, as_text
+from agent_tools.context import Call, Tool, jsonable
 from agent_tools.errors import InputError
 from agent_tools.hosts.awaiting import awaited
 from agent_tools.hosts.conversation import Conversation
@@ -41,15 +40,6 @@ def _json_type(hint: Any) -> Any:
     return hint
 
 
-def _as_json(value: Any) -> Any:
-    """Like `to_jsonable_python`, which would use up a generator or an open file by reading it."""
-    if isinstance(value, dict):
-        return {str(key): _as_json(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_as_json(item) for item in value]
-    return str(value) if isinstance(value, Iterator) else to_jsonable_python(value, fallback=str, bytes_mode="base64")
-
-
 class _Action:
     """A function as a tool: its schema, and its arguments to and from a `Call`."""
 
@@ -74,7 +64,7 @@ class _Action:
 
     def call(self, bound: inspect.BoundArguments) -> Call:
         given = {name: value for name, value in bound.arguments.items() if name in self.types}
-        return Call(name=self.tool.name, arguments=_as_json(given))
+        return Call(name=self.tool.name, arguments=jsonable(given))
 
     def check(self, bound: inspect.BoundArguments, conversation: Conversation) -> Review:
         return self.guard.check(self.call(bound), conversation.scene([self.tool]))
@@ -94,7 +84,7 @@ class _Action:
 
 
 def _told(receipt: Receipt, result: Any) -> Any:
-    return receipt.noted(as_text(result)) if receipt.note else result
+    return receipt.noted(result) if receipt.note else result
 
 
 @overload
@@ -109,6 +99,8 @@ def gated(function: Any = None, /, *, ask: Ask = ask_in_terminal, **options: Unp
     """
     if function is None:
         return functools.partial(gated, ask=ask, **options)
+    if not inspect.isroutine(function):
+        raise InputError(f"gated: expected a function, not a {type(function).__name__}")
     action = _Action(function, Guard(**options))
     if inspect.iscoroutinefunction(ask) and not inspect.iscoroutinefunction(function):
         raise InputError(f"ask: is async, so {action.tool.name} must be async too")

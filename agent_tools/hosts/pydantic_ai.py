@@ -9,13 +9,12 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from pydantic import ValidationError
-from pydantic_core import to_jsonable_python
 
-from agent_tools.context import Call, as_text
+from agent_tools.context import Call, jsonable
 from agent_tools.errors import InputError, needs_extra
 from agent_tools.hosts.guard import Guard, GuardOptions
 from agent_tools.hosts.resolving import DEFINITION, resolve_in
-from agent_tools.hosts.review import Answer, Receipt, Rejection, Review, digest
+from agent_tools.hosts.review import KEY, Answer, Receipt, Rejection, Review, digest
 from agent_tools.hosts.scene import Scene, Surroundings
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.result import Resolver
@@ -34,7 +33,7 @@ with needs_extra("pydantic-ai"):
     from pydantic_ai.capabilities import AbstractCapability
     from pydantic_ai.toolsets import AbstractToolset, ToolsetTool, WrapperToolset
 
-    from agent_tools.hosts._pydantic_ai_messages import KEY, as_tool, proposal, turns_of
+    from agent_tools.hosts._pydantic_ai_messages import as_tool, proposal, turns_of
 
 __all__ = ["GateCapability", "answers", "resolve_reference_tool"]
 
@@ -63,7 +62,7 @@ def answers(requests: DeferredToolRequests, given: Mapping[str, Answer]) -> Defe
     for call_id, answer in given.items():
         if KEY not in requests.metadata.get(call_id, {}):
             raise InputError(f"answers: the gate has no question about the call {call_id}")
-        metadata[call_id] = {KEY: requests.metadata[call_id][KEY], _ANSWER: to_jsonable_python(answer)}
+        metadata[call_id] = {KEY: requests.metadata[call_id][KEY], _ANSWER: jsonable(answer)}
     return requests.build_results(approvals=dict.fromkeys(given, True), metadata=metadata)
 
 
@@ -92,7 +91,7 @@ def _actual(written: Call | None, arguments: dict[str, Any], ctx: RunContext[Any
                 return Call(name=tool.tool_def.name, arguments=written.arguments)
         except ValidationError:
             pass
-    plain = to_jsonable_python(arguments, fallback=str)
+    plain = jsonable(arguments)
     # A tool whose one parameter is a model shows that model's fields as its own.
     if len(plain) == 1 and not plain.keys() & tool.tool_def.parameters_json_schema.get("properties", plain).keys():
         plain = next((value for value in plain.values() if isinstance(value, dict)), plain)
@@ -104,9 +103,7 @@ def _told(receipt: Receipt, result: Any) -> Any:
         return result
     result = result if isinstance(result, ToolReturn) else ToolReturn(result)
     own = result.metadata if isinstance(result.metadata, dict) else {"tool": result.metadata} if result.metadata else {}
-    value = result.return_value
-    if receipt.note:
-        value = receipt.noted(as_text(to_jsonable_python(value, fallback=str, bytes_mode="base64")))
+    value = receipt.noted(result.return_value) if receipt.note else result.return_value
     return replace(result, return_value=value, metadata={**own, KEY: receipt.as_json()})
 
 

@@ -8,8 +8,11 @@ from typing import Any
 
 from pydantic import Field
 
-from agent_tools.context import Call, Record
+from agent_tools.context import Call, Record, as_text
 from agent_tools.gate.verdict import Verdict
+
+# Marks what is refgate's in a host's state and metadata.
+KEY = "refgate"
 
 
 @dataclass(frozen=True)
@@ -27,11 +30,17 @@ def digest(call: Call) -> str:
     return hashlib.sha256(call.key.encode()).hexdigest()
 
 
-class Review(Record):
+class _Kept(Record):
+    def as_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+
+class Review(_Kept):
     """The latest verdict on the call with this `digest`, and the questions and answers that led to it.
 
     `id` is spent when the verdict is carried out. An `exempt` call is one that needs no judging, and may be repeated.
-    `in_conversation` means that the exchanges are messages of the conversation already.
+    A `malformed` one does not fit its tool, which the model can put right. `in_conversation` means that the exchanges
+    are messages of the conversation already.
     """
 
     id: str = Field(default_factory=lambda: uuid.uuid4().hex)
@@ -39,6 +48,7 @@ class Review(Record):
     digest: str
     verdict: Verdict
     exempt: bool = False
+    malformed: bool = False
     exchanges: list[tuple[str, str]] = Field(default_factory=list)
     in_conversation: bool = False
 
@@ -55,11 +65,8 @@ class Review(Record):
         assert call
         return call
 
-    def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
 
-
-class Receipt(Record):
+class Receipt(_Kept):
     """How a call ended. `ran` is the call that was cleared, if any, and `note` what the model must be told.
     `proposed` is set if the user was asked about it.
 
@@ -76,9 +83,6 @@ class Receipt(Record):
         assert self.ran
         return deepcopy(self.ran.arguments)
 
-    def noted(self, result: str) -> str:
+    def noted(self, result: Any) -> str:
         """A tool's result, as the model should read it."""
-        return f"{self.note}\n{result}" if self.note else result
-
-    def as_json(self) -> dict[str, Any]:
-        return self.model_dump(mode="json")
+        return f"{self.note}\n{as_text(result)}" if self.note else as_text(result)

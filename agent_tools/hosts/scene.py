@@ -1,6 +1,7 @@
 """A host's conversation and surroundings, as the gate and the resolver should read them."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from datetime import date, datetime
 from typing import Any, Self, TypedDict
 
 from pydantic import ConfigDict, Field
@@ -19,7 +20,7 @@ class Surroundings(TypedDict, total=False):
 
     entities: Sequence[Entity | Data] | None
     screen_text: Sequence[ScreenText | Data] | None
-    now: Any
+    now: datetime | date | str | None
     image: Any
 
 
@@ -36,7 +37,7 @@ class Scene(Record):
     tools: list[Tool] = Field(default_factory=list)
     entities: Entities = Field(default_factory=list)
     screen_text: ScreenTexts = Field(default_factory=list)
-    now: Any = None
+    now: datetime | None = None
     image: Any = None
     waiting: list[PastCall] = Field(default_factory=list)
     overruled: list[Receipt] = Field(default_factory=list)

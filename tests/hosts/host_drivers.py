@@ -6,6 +6,7 @@ changed first. `resume_again` repeats the last resume from what was stored at th
 
 import asyncio
 import copy
+import functools
 import json
 
 import httpx2
@@ -90,10 +91,10 @@ class Plain(Host):
 
 class PlainAsync(Plain):
     def wrap(self, function, ask):
+        @functools.wraps(function)
         async def twin(*args, **kwargs):
             return function(*args, **kwargs)
 
-        twin.__name__, twin.__wrapped__ = function.__name__, function
         wrapped = super().wrap(twin, ask)
         return lambda **arguments: asyncio.run(wrapped(**arguments))
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 
 import pytest
-from host_drivers import HOSTS, PARALLEL, RESUMABLE, LangChainChatAsync, MCPLegacy
+from host_drivers import HOSTS, PARALLEL, RESUMABLE, LangChainChatAsync, MCPLegacy, PydanticAI
 from host_story import CLIMBER, COLLEAGUE, REQUEST, SEARCH, ScriptedGate, send
 
 from agent_tools import Gate, Rule
@@ -51,7 +51,14 @@ def test_three_unclear_answers_refuse(host):
 @every_host
 def test_refuse(host):
     run = host(send(), gate=ScriptedGate("sure"), rules=[lambda call: "quiet hours"]).play()
-    assert not run.sent and "quiet hours" in run.told[-1]
+    assert not run.sent and "quiet hours" in run.told[-1] and "Do not retry" in run.told[-1]
+
+
+# Pydantic AI validates a call itself, before the gate sees it.
+@pytest.mark.parametrize("host", [host for host in HOSTS if host is not PydanticAI])
+def test_the_model_is_told_to_correct_a_call_that_does_not_fit_the_schema(host):
+    run = host(send(body=5), send(), gate=ScriptedGate("sure")).play()
+    assert "Correct the call" in run.told[0] and run.sent == [CLIMBER]
 
 
 @every_host

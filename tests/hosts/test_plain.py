@@ -10,6 +10,7 @@ from importlib import import_module
 
 import pytest
 from host_story import CLIMBER, COLLEAGUE, REQUEST, ScriptedGate, send, story_tools
+from pydantic import validate_call
 
 from agent_tools import Call, InputError
 from agent_tools.errors import MissingExtraError
@@ -61,6 +62,11 @@ def test_concurrent_tasks_keep_their_own_conversations():
         gated(story_tools([])[1], ask=ask)
 
 
+def test_only_a_function_can_be_decorated():
+    with pytest.raises(InputError, match="expected a function, not a partial"):
+        gated(partial(print))
+
+
 def reply(*calls):
     made = [{"id": str(n), "function": {"name": name, "arguments": text}} for n, (name, text) in enumerate(calls)]
     return {"role": "assistant", "tool_calls": made}
@@ -90,6 +96,16 @@ def test_the_loop_copes_with_a_server_that_reuses_call_ids_but_repeats_no_call()
     assert sent == [CLIMBER, COLLEAGUE]
 
 
+def test_validate_call_gives_a_function_of_the_loop_its_types():
+    @validate_call
+    def free(day: date):
+        return {day: day.weekday()}
+
+    tools = GatedTools([{"name": "free"}], [free], allow=["free"])
+    step = tools.run([reply(("free", '{"day": "2027-01-08"}'))], now=date(2027, 1, 4))
+    assert step.messages[0]["content"] == '{"2027-01-08": 4}'
+
+
 def test_an_answer_whose_question_was_lost_runs_nothing():
     tools = GatedTools([{"name": "send_message"}], story_tools(sent := []), gate=ScriptedGate("sure"))
     step = tools.run([reply(("send_message", json.dumps(send()[1])))], "no")
@@ -104,6 +120,8 @@ def test_slips_in_the_loop_are_explained():
         tools.run([reply(("print", "")), {"role": "assistant", "content": "Go ahead?"}], "yes")
     with pytest.raises(InputError, match="the whole conversation"):
         tools.run(reply(("print", "")))
+    with pytest.raises(InputError, match="now: "):
+        tools.run([reply(("print", ""))], now="soon")
 
 
 def test_memory_claims_forget_the_oldest():

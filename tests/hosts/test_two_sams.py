@@ -4,23 +4,16 @@ import asyncio
 import json
 
 import pytest
+from host_drivers import chat_model
+from host_story import CLIMBER, COLLEAGUE, CONTACTS, REQUEST, SEARCH
 from langchain.agents import create_agent
-from langchain_core.language_models.fake_chat_models import GenericFakeChatModel
-from langchain_core.messages import AIMessage
 from langchain_core.tools import tool
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import Command
 
 from agent_tools.hosts.langchain import GateMiddleware, resolve_reference_tool
 
-CLIMBER, COLLEAGUE, LATE = "202-555-0114", "202-555-0162", "Running ten minutes late"
-SEARCH = ("search_contacts", {"name": "Sam"})
-SEND = ("send_message", {"to": CLIMBER, "body": LATE})
-
-
-class Model(GenericFakeChatModel):
-    def bind_tools(self, tools, **_):
-        return self
+SEND = ("send_message", {"to": CLIMBER, "body": "Running ten minutes late"})
 
 
 @pytest.fixture(params=["sync", "async"])
@@ -31,10 +24,7 @@ def start(request):
         @tool
         def search_contacts(name: str) -> list[dict]:
             """Search the user's contacts."""
-            return [
-                {"name": "Sam Okafor", "phone": CLIMBER, "note": "climbing"},
-                {"name": "Sam Lindqvist", "phone": COLLEAGUE, "note": "work"},
-            ]
+            return CONTACTS
 
         @tool
         def send_message(to: str, body: str) -> str:
@@ -48,9 +38,8 @@ def start(request):
             ran.append(path)
             return "deleted"
 
-        turns = [AIMessage("", tool_calls=[{"id": str(n), "name": c[0], "args": c[1]}]) for n, c in enumerate(calls)]
         agent = create_agent(
-            Model(messages=iter([*turns, "Done."])),
+            chat_model([[(str(n), *call)] for n, call in enumerate(calls)]),
             [search_contacts, send_message, delete_file, resolve_reference_tool()],
             middleware=[GateMiddleware(allow=["search_contacts"])],
             checkpointer=InMemorySaver(),
@@ -66,7 +55,7 @@ def start(request):
 
 
 def test_the_work_one_gets_the_message_once(start):
-    paused, resume, ran = start("tell Sam I'm ten minutes late", SEARCH, SEND)
+    paused, resume, ran = start(REQUEST, SEARCH, SEND)
     question = paused["__interrupt__"][0].value["question"]
     assert "Sam Okafor" in question and "Sam Lindqvist" in question and not ran
     told = resume("the work one")["messages"][-2].text
@@ -75,13 +64,13 @@ def test_the_work_one_gets_the_message_once(start):
 
 
 def test_no_runs_nothing(start):
-    _, resume, ran = start("tell Sam I'm ten minutes late", SEARCH, SEND)
+    _, resume, ran = start(REQUEST, SEARCH, SEND)
     assert "was not run" in resume("no")["messages"][-2].text
     assert not ran
 
 
 def test_resolving_first_does_not_hide_the_other_sam(start):
-    paused, _, ran = start("tell Sam I'm ten minutes late", SEARCH, ("resolve_reference", {"query": "Okafor"}), SEND)
+    paused, _, ran = start(REQUEST, SEARCH, ("resolve_reference", {"query": "Okafor"}), SEND)
     assert [entity["text"] for entity in json.loads(paused["messages"][-2].text)["entities"]] == ["Sam Okafor"]
     assert "Sam Lindqvist" in paused["__interrupt__"][0].value["question"] and not ran
 
