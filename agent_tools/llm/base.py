@@ -1,6 +1,5 @@
 """`LLM`: asks questions all at once, with one retry layer, a deadline and a bound on concurrent requests."""
 
-import asyncio
 import contextvars
 import threading
 import time
@@ -39,7 +38,7 @@ class LLM(ABC):
     replacement prompts, and `cache` a folder to keep answers in. A subclass implements `send`.
     """
 
-    # A decision model only chooses among labels.
+    # Whether it can write text, besides choosing among labels.
     writes = True
     # How many questions about one context fit in a request.
     batch_size = 1
@@ -90,9 +89,12 @@ class LLM(ABC):
         inquiry = Inquiry(self)
         return inquiry.ask(questions), inquiry.usage
 
-    async def aask(self, questions: Sequence[Question]) -> tuple[list[Answer], Usage]:
-        """`ask`, off the event loop."""
-        return await asyncio.to_thread(self.ask, questions)
+
+class DecisionModel(LLM):
+    """A model that only chooses among labels. Every question about one context goes in one request."""
+
+    writes = False
+    batch_size = 400
 
 
 class Inquiry:
@@ -161,9 +163,9 @@ class Inquiry:
                 answers = dict(zip(batch, llm.send(batch, self), strict=True))
             except Exception as error:
                 answers = dict.fromkeys(batch, Answer(error=str(explained(error, llm.secrets()))))
-            for question, answer in answers.items() if cache else ():
-                assert cache
-                cache.put(keys[question], answer)
+            if cache:
+                for question, answer in answers.items():
+                    cache.put(keys[question], answer)
             found.update(answers)
 
         # Daemon threads, not a pool: a client that hangs must hold up neither the deadline nor the program's exit.

@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from pydantic import SecretStr
 
 from agent_tools.errors import needs_extra
-from agent_tools.llm.base import LLM, Inquiry, Settings
+from agent_tools.llm.base import DecisionModel, Inquiry, Settings
 from agent_tools.llm.chat import ChatModel, ChatSettings, Completion, Messages
 from agent_tools.llm.failures import NoLogprobsError
 from agent_tools.llm.probabilities import distribution, from_predicate
@@ -77,23 +77,18 @@ class LangChainChat(ChatModel):
             known = {field: value for field, value in wanted.items() if field in type(model).model_fields}
             reply = model.model_copy(update=known).invoke(messages, _CONFIG)
         about, usage = reply.response_metadata, reply.usage_metadata or {}
-        logprobs = about.get("logprobs")
+        logprobs, stop = about.get("logprobs"), about.get("finish_reason", about.get("stop_reason"))
         return Completion(
             reply.text if parsed is None else json.dumps(parsed),
             logprobs.get("content") if isinstance(logprobs, dict) else logprobs,
-            "refusal"
-            if reply.additional_kwargs.get("refusal")
-            else about.get("finish_reason", about.get("stop_reason")),
+            "refusal" if reply.additional_kwargs.get("refusal") else stop,
             usage.get("input_tokens"),
             usage.get("output_tokens"),
         )
 
 
-class LangChainDecisions(LLM):
-    """A `BaseDecisionModel`: every question about one context goes in one request."""
-
-    writes = False
-    batch_size = 400
+class LangChainDecisions(DecisionModel):
+    """A `BaseDecisionModel`."""
 
     def __init__(self, model: Any, **settings: Unpack[Settings]) -> None:
         with needs_extra("langchain"):

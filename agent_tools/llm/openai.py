@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Unpack
 
-from agent_tools.llm.base import LLM, Inquiry, Settings
+from agent_tools.llm.base import DecisionModel, Inquiry, Settings
 from agent_tools.llm.chat import ChatModel, ChatSettings, Completion, Messages
 from agent_tools.llm.failures import REFUSED, LLMError, NoLogprobsError
 from agent_tools.llm.probabilities import NONSENSE, distribution, from_predicate
@@ -96,11 +96,8 @@ class OpenAIChat(ChatModel):
         )
 
 
-class OpenAIDecisions(LLM):
-    """OpenAI's decisions endpoint: every question about one context goes in one request. Connects as `OpenAIChat`."""
-
-    writes = False
-    batch_size = 400
+class OpenAIDecisions(DecisionModel):
+    """OpenAI's decisions endpoint. It connects as `OpenAIChat` does."""
 
     def __init__(
         self,

@@ -24,10 +24,8 @@ def _is_number(value: Any) -> bool:
 
 
 def _chance(token: Token) -> float | None:
-    logprob = token.get("logprob")
-    return (
-        math.exp(min(0.0, token["logprob"])) if _is_number(logprob) and _PLACEHOLDER < token["logprob"] < 0.01 else None
-    )
+    logprob = token.get("logprob", _PLACEHOLDER)
+    return math.exp(min(0.0, logprob)) if _is_number(logprob) and _PLACEHOLDER < logprob < 0.01 else None
 
 
 def bare(token: str) -> str:

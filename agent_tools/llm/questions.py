@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Literal
 
+from pydantic import Field
+
 from agent_tools.context import Record
 
 Kind = Literal["logprobs", "decision", "stated"]
@@ -31,7 +33,7 @@ class Answer(Record):
     with. `kind` says where the numbers come from: token logprobs, a decision model, or the model's own statement.
     """
 
-    probabilities: dict[str, float] = {}  # noqa: RUF012
+    probabilities: dict[str, float] = Field(default_factory=dict)
     text: str = ""
     confidence: float = 0.0
     kind: Kind | None = None

@@ -1,4 +1,3 @@
-import asyncio
 import json
 import subprocess
 import sys
@@ -15,13 +14,15 @@ LETTER = Question("The sky is blue.", "Which?", ("A", "B"))
 
 
 def test_importing_refgate_loads_no_client():
-    code = "import sys, agent_tools; print({'openai', 'tenacity', 'torch', 'langchain_core'} & set(sys.modules))"
+    code = (
+        "import sys, agent_tools.gate.gate; print({'openai', 'tenacity', 'torch', 'langchain_core'} & set(sys.modules))"
+    )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "set()\n"
 
 
 def test_spellings_of_a_label_add_up_and_usage_is_counted(server):
     server.reply = lambda body: server.says("True", {"True": 0.5, " true": 0.2, "Yes": 0.1, "False": 0.2, "x": 0})
-    [answer, again], usage = asyncio.run(server.llm().aask([SKY, SKY]))
+    [answer, again], usage = server.llm().ask([SKY, SKY])
     assert answer.true == again.true == pytest.approx(0.8)
     assert usage == Usage(requests=1, rounds=1, input_tokens=10, output_tokens=1, kinds=("logprobs",))
 
