@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
-from pydantic_core import ErrorDetails
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+    from pydantic_core import ErrorDetails
 
-Model = TypeVar("Model", bound=BaseModel)
+Model = TypeVar("Model", bound="BaseModel")
 
 
 class InputError(ValueError):
@@ -47,7 +48,7 @@ def check_version(name: object, found: object, expected: int) -> None:
         raise InputError(f"{name}: has format version {found!r}; this refgate reads {expected}")
 
 
-def _cause(fault: ErrorDetails) -> str:
+def _cause(fault: "ErrorDetails") -> str:
     if fault["type"] == "model_type":
         return f"expected a dict, not {type(fault['input']).__name__}"
     return "unknown field" if fault["type"] == "extra_forbidden" else fault["msg"].removeprefix("Value error, ")
@@ -55,6 +56,8 @@ def _cause(fault: ErrorDetails) -> str:
 
 def validated(model: type[Model], data: Any, where: str = "") -> Model:
     """Build `model` from `data`, or raise an `InputError` that names the fields at fault, but not their values."""
+    from pydantic import ValidationError
+
     try:
         return model.model_validate(data)
     except ValidationError as error:

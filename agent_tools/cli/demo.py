@@ -4,6 +4,7 @@ import json
 import sys
 
 from agent_tools.context import Call, Entity, ScreenText
+from agent_tools.gate.gate import Gate
 from agent_tools.resolve.api import resolve_reference
 
 _CONTACTS = [
@@ -15,17 +16,12 @@ _HOURS = [("Front desk", "555-0101"), ("Billing", "555-0145"), ("After hours", "
 
 def _user_says(scripted: str) -> str:
     if sys.stdin.isatty() and sys.stdout.isatty():
-        try:
-            return input(f"user [{scripted}]: ").strip() or scripted
-        except EOFError:
-            return "no"
+        return input(f"user [{scripted}]: ").strip() or scripted
     print(f"user:    {scripted}")
     return scripted
 
 
 def _two_sams() -> None:
-    from agent_tools.gate.gate import Gate
-
     request = "tell Sam I'm ten minutes late"
     call = Call(name="send_message", arguments={"to": _CONTACTS[0]["phone"], "body": "Running ten minutes late"})
     messages = [
@@ -57,6 +53,5 @@ def _screen() -> None:
 
 
 def demo() -> None:
-    """Show both tools at work, offline. On a terminal, you give the answers."""
     _two_sams()
     _screen()

@@ -2,14 +2,12 @@
 
 from agent_tools.cli.options import AsJson, Cases, LlmName, ResolverFolder, named_llm, print_json
 from agent_tools.context import Request
+from agent_tools.evals.cases import read_cases
+from agent_tools.gate.gate import Gate
 from agent_tools.text import one_line
 
 
 def gate(cases: Cases, as_json: AsJson = False, resolver: ResolverFolder = None, llm: LlmName = None) -> None:
-    """Decide for each call or choice whether to act, ask or refuse."""
-    from agent_tools.evals.cases import read_cases
-    from agent_tools.gate.gate import Gate
-
     judge = Gate(resolver=resolver, llm=named_llm(llm))
     for case in read_cases(cases, "call", "request"):
         assert not isinstance(case.inputs, Request)

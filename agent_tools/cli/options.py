@@ -12,7 +12,10 @@ from agent_tools.llm import LLM, load_llm
 
 Cases = Annotated[str, typer.Argument(help="A JSON Lines file, plain or gzipped, or - for standard input.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Write JSON, for programs.")]
-ResolverFolder = Annotated[str | None, typer.Option("--resolver", help="A folder that `refgate train` wrote.")]
+ResolverFolder = Annotated[
+    str | None,
+    typer.Option("--resolver", help="A folder that `refgate train` wrote; hf:NAME; or, with --llm, cascade."),
+]
 LlmName = Annotated[
     str | None,
     typer.Option(

@@ -12,12 +12,12 @@ from agent_tools.context import Request
 from agent_tools.errors import InputError, validated
 from agent_tools.resolve.api import load_resolver, resolve_or_explain
 from agent_tools.resolve.questions import labels
-from agent_tools.resolve.result import Resolution
+from agent_tools.resolve.result import Resolution, Resolver
 from agent_tools.screen import read_screen
 from agent_tools.text import one_line
 
 
-def for_people(request: Request, found: Resolution) -> str:
+def _for_people(request: Request, found: Resolution) -> str:
     """The request, then a line for each entity meant."""
     names = labels(found.entities, request.screen_text)
     lines = [
@@ -28,6 +28,20 @@ def for_people(request: Request, found: Resolution) -> str:
     return "\n".join(
         [f'"{one_line(request.query, 200)}"', *lines, *([f"  ask: {found.question}"] if found.question else [])]
     )
+
+
+def _each_case(resolver: Resolver, cases: str, as_json: bool) -> None:
+    from agent_tools.evals.cases import read_cases
+
+    if " " in cases and not Path(cases).suffix and not os.path.exists(cases):
+        raise InputError(f"{one_line(cases, 80)}: no such file. To resolve one request, add --screen DUMP")
+    for case in read_cases(cases, "query"):
+        assert isinstance(case.inputs, Request)
+        found = resolve_or_explain(resolver, case.inputs)
+        if as_json:
+            print_json({"id": case.id, **found.line()})
+        else:
+            print(f"{one_line(str(case.id))}: {_for_people(case.inputs, found)}")
 
 
 def resolve(
@@ -45,9 +59,8 @@ def resolve(
     format: DumpFormat = None,
     picture: Picture = None,
 ) -> None:
-    """Say which entities each request means."""
-    from agent_tools.evals.cases import read_cases
-
+    if not dump and (format or picture):
+        raise InputError("--format and --picture need --screen")
     chosen = load_resolver(resolver, named_llm(llm))
     if dump:
         screen = read_screen(dump, format=format)
@@ -59,16 +72,6 @@ def resolve(
         if as_json:
             print_json({"id": dump.name, **found.line()})
         else:
-            print(as_rows(screen, meant), for_people(request, found), sep="\n\n")
-        return
-    if format or picture:
-        raise InputError("--format and --picture need --screen")
-    if " " in cases and not Path(cases).suffix and not os.path.exists(cases):
-        raise InputError(f"{one_line(cases, 80)}: no such file. To resolve one request, add --screen DUMP")
-    for case in read_cases(cases, "query"):
-        assert isinstance(case.inputs, Request)
-        found = resolve_or_explain(chosen, case.inputs)
-        if as_json:
-            print_json({"id": case.id, **found.line()})
-        else:
-            print(f"{one_line(str(case.id))}: {for_people(case.inputs, found)}")
+            print(as_rows(screen, meant), _for_people(request, found), sep="\n\n")
+    else:
+        _each_case(chosen, cases, as_json)

@@ -41,7 +41,6 @@ def screen(
     format: DumpFormat = None,
     picture: Picture = None,
 ) -> None:
-    """Show the entities on a screen."""
     found = read_screen(dump, format=format)
     if picture:
         save_picture(found, dump, picture)

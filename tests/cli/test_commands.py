@@ -102,6 +102,18 @@ def test_the_version_is_shown_and_a_request_is_told_from_a_file():
     assert "add --screen" in str(CliRunner().invoke(app, ["resolve", "snooze it"]).exception)
 
 
+def test_help_imports_no_command():
+    code = "import sys; from agent_tools.cli import app; app(['-h'], standalone_mode=False); print(*sys.modules)"
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    assert "Show the entities on a screen." in printed and "agent_tools.cli." not in printed
+
+
+@pytest.mark.parametrize("command", [command.name for command in app.registered_commands])
+def test_every_command_has_its_help(command):
+    result = CliRunner().invoke(app, [command, "-h"])
+    assert result.exit_code == 0 and f"{command} [OPTIONS]" in result.stdout
+
+
 WATCHED = """
 import sys
 
