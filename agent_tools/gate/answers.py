@@ -7,17 +7,22 @@ speaking of it. The more of the reply that the words leave unexplained, the sure
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from agent_tools.gate.action_words import is_reverse
-from agent_tools.gate.clauses import is_phrase, is_qualified
+from agent_tools.gate.action_words import is_reverse, undoes
+from agent_tools.gate.arguments import Style
+from agent_tools.gate.clauses import is_phrase, is_qualified, speaks_for, wished_verb
 from agent_tools.gate.gist import gist, last_word
 from agent_tools.gate.intent import choice_in, wish_for
-from agent_tools.gate.matching import Fit, match, new_wording, without_kept
+from agent_tools.gate.matching import Fit, Match, match, new_wording, without_kept
+from agent_tools.gate.naming import PLACE
 from agent_tools.gate.open_question import OpenQuestion
-from agent_tools.gate.replies import LONGEST_ANSWER, read_reply, without_opening
+from agent_tools.gate.replies import FILLERS, read_reply, without_opening
+from agent_tools.gate.shorthand import in_plain_words
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Option, Path, Pending, Verdict
 from agent_tools.resolve.result import Resolver
+from agent_tools.text import stems
 
+_LONGEST_ANSWER = 500
 # How sure the encoder must be for a match to run, for a match to be read back, and for its own pick to be read back.
 _TO_RUN = {Fit.WHOLLY: 0.2, Fit.PARTLY: 0.55, Fit.LOOSELY: 0.9}
 _TO_READ_BACK = 0.3
@@ -40,6 +45,26 @@ def _suggested(text: str, question: OpenQuestion, encoder: Resolver) -> Understo
     return Understood("confirm", best) if max(chances) >= _TO_SUGGEST else Understood("unclear")
 
 
+def _goes_against(answer: str, found: Match, question: OpenQuestion) -> bool:
+    """Whether the answer may want the reverse of the call, or want to keep the record that it would do away with."""
+    tool = found.option.call.name if found.option and found.option.call else question.call.name
+    return (
+        is_reverse(without_kept(answer), tool, question.argument)
+        or question.swaps_ends(answer)
+        or (question.listed > 1 and undoes(tool) and speaks_for(answer))
+    )
+
+
+def _may_run(found: Match, text: str, answer: str, question: OpenQuestion) -> bool:
+    """Whether the words left over let the match run without being read back. `answer` is the part before any remark."""
+    if found.fit in (Fit.WHOLLY, Fit.DOUBTFUL):
+        return found.fit is Fit.WHOLLY
+    if is_qualified(text, question.labels) or not stems(wished_verb(answer)) <= FILLERS | question.about:
+        return False
+    # A numbered option is an action in full, so one more word may make it another: "diet Coke", "put down the Coke".
+    return not question.numbered or question.is_in_own_words(answer)
+
+
 def _read(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
     reply = read_reply(text, question.verbs)
     refusing = not reply.yes and (reply.no or (reply.stop and not reply.hesitant))
@@ -48,33 +73,39 @@ def _read(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
         is_open = question.listed > 1 and reply.rest and not (reply.hesitant or reply.no or reply.stop)
         return _suggested(text, question, encoder) if is_open else otherwise
     found, answer = matched[0], without_opening(matched[1])
-    if is_reverse(without_kept(answer), question.call.name, question.argument):
+    if _goes_against(answer, found, question):
         return otherwise
     if not found.option:
         return Understood("which", changes=found.changes) if found.changes else otherwise
-    if found.fit is Fit.WHOLLY and (not reply.rest or (is_phrase(answer) and question.is_in_own_words(answer))):
+    is_bare = not reply.rest or PLACE.fullmatch(" ".join(reply.rest))
+    if found.fit is Fit.WHOLLY and (is_bare or (is_phrase(answer) and question.is_in_own_words(answer))):
         return Understood("run", found.option)
     wish = wish_for(found, text, question, encoder)
-    may_run = found.fit is Fit.WHOLLY or (found.fit in _TO_RUN and not is_qualified(text, question.labels))
-    if may_run and wish >= _TO_RUN[found.fit]:
+    if _may_run(found, text, answer, question) and wish >= _TO_RUN[found.fit]:
         return Understood("run", found.option)
     return Understood("confirm", found.option) if wish >= _TO_READ_BACK else otherwise
 
 
-def understand(text: str, verdict: Verdict, pending: Pending, situation: Situation, encoder: Resolver) -> Understood:
+def read_answer(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
     """Read the answer. What is not understood runs nothing."""
-    if len(text) > LONGEST_ANSWER:
+    if len(text) > _LONGEST_ANSWER:
         return Understood("unclear")
-    question = OpenQuestion(verdict, pending, situation)
     # An option's own name may hold a word such as "stop" or "no".
-    named = [o for o in question.options[: question.listed] if o.label.casefold() == text.strip().casefold()]
-    if question.listed > 1 and len(named) == 1 and read_reply(text).rest:
+    named = [o for o in question.options if o.label.casefold() == text.strip(". \n").casefold()]
+    if len(named) == 1 and read_reply(text).rest:
         return Understood("run", named[0])
+    values = (argument.text[:60] for argument in question.arguments if argument.style is not Style.PROSE)
+    plain = in_plain_words(text, " ".join([question.labels, *values]))
     if reworded := new_wording(text, question):
-        exact = match(text, question)
+        exact = match(plain, question)
         if not exact or exact.fit is not Fit.WHOLLY:
             return Understood("confirm", reworded)
-    found = _read(last_word(text, question), question, encoder)
+    found = _read(last_word(plain, question), question, encoder)
     # Reading back the very call that was asked about is asking again, and counts as such.
     repeats = found.outcome == "confirm" and found.option and found.option.call == question.call
     return Understood("unclear") if repeats and question.listed == 1 else found
+
+
+def understand(text: str, verdict: Verdict, pending: Pending, situation: Situation, encoder: Resolver) -> Understood:
+    """Read the answer to a question about a call."""
+    return read_answer(text, OpenQuestion.of(verdict, pending, situation), encoder)

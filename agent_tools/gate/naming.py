@@ -1,45 +1,104 @@
 """The option of an open question that a text names, in the option's own words or by its place."""
 
 import re
+from collections import Counter
+from typing import NamedTuple
 
-from agent_tools.context import Request
-from agent_tools.gate.choices import FILLERS, Pick, find_option
-from agent_tools.gate.evidence import Said, agrees
+from agent_tools.gate.evidence import agrees
 from agent_tools.gate.open_question import OpenQuestion
-from agent_tools.resolve.result import Resolution
+from agent_tools.gate.replies import FILLERS
+from agent_tools.gate.spelling import as_labelled, respelt
+from agent_tools.gate.traits import traits_of
+from agent_tools.gate.verdict import Option
+from agent_tools.resolve.cues import Cues, read_cues
 from agent_tools.text import spaced, stems, words
 from agent_tools.values import parse_value
 
 PLACE = re.compile(
     r"(?:(?:the|number|option) )?(?:[1-5](?: st| nd| rd| th)?|one|two|three|first|second|third|fourth)(?: one)?"
 )
+_NO_PLACE = re.compile(r"\b(?:a second|at (?:first|last)|first things|one thing|second that)\b")
 _CURRENCY = re.compile(r"(?i)(?<=\d )(?:dollar|buck|euro|pound)s?\b")
 _AROUND_A_NAME = "the one on in at with from my please thanks".split()
+# Words for the sort of thing that is picked, or for how it came by its facts. They tell no options apart.
+_GENERAL = stems(
+    """version page link line address account card file doc document app contact entry item fund plan copy name digits
+    lives placed ordered made sent created organized booked saved more most pair team department
+    group model mr mrs ms
+    cost priced labelled labeled marked titled scheduled departing located room bought dated"""
+)
+_NUMBER_WORDS = stems("two three four five")
+_COMPANION = re.compile(r"(?<=\bmy )(\w+) (?:colleague|buddy|friend|mate|pal)\b", re.IGNORECASE)
+_BY_DENIAL = re.compile(r"^(?:\w+ , |definitely |the one (?:\w+ ){1,2})?not\b")
 
 
-class _NoGuess:
-    """A resolver that means nothing, so that only an option's own words pick it."""
+class Pick(NamedTuple):
+    """An option's index. It is `sure` if its own words or place account for all of the reply."""
 
-    def resolve(self, request: Request) -> Resolution:
-        return Resolution.of(request, (), {})
-
-
-def _undoubled(word: str) -> str:
-    return re.sub(r"(.)\1+", r"\1", word.lower())
+    option: int
+    sure: bool
 
 
-def _as_labelled(text: str, known: set[str]) -> str:
-    """The text with "radio lab" and "ofice" spelt as the `known` words are."""
-    for first, second in re.findall(r"(\w+)[ -](?=(\w+))", text):
-        if (first + second).lower() in known and first.lower() not in known:
-            text = re.sub(rf"\b{first}[ -]{second}\b", first + second, text)
-    spelt = {_undoubled(word): word for word in sorted(known) if len(word) > 4 and word.isalpha()}
-    return re.sub(r"\w+", lambda w: w[0] if w[0].lower() in known else spelt.get(_undoubled(w[0]), w[0]), text)
+def _own_words(option: Option) -> list[str]:
+    facts = [option.entity.text, *option.entity.facts.values()] if option.entity else []
+    return words(" ".join([option.label, *(fact[:120] for fact in facts)]))
+
+
+def _by_place(said: list[str], cues: Cues, rest: set[str], owned: list[set[str]], listed: int) -> int | None:
+    if listed < 2 or len(cues.places) != 1 or cues.negated or sum(map(str.isdigit, said)) > 1:
+        return None
+    if _NO_PLACE.search(" ".join(said)):
+        return None
+    [place] = cues.places
+    chosen = place - 1 if place > 0 else listed + place
+    named = {term for term in rest - _NUMBER_WORDS if term != str(abs(place))}
+    return chosen if 0 <= chosen < listed and named <= owned[chosen] else None
+
+
+def _by_words(text: str, question: OpenQuestion) -> Pick | None:
+    """The option at the place that `text` gives, or the only one that has the words in it that tell options apart."""
+    options, listed = question.options, question.listed
+    plain = re.sub(r"(?i)\b(?:less|least) expensive", "cheaper", _COMPANION.sub(r"\1", text))
+    said = words(re.sub(r"['’]s?|\bcalled\b|\bworks(?= (?:at|in|for|with)\b)", "", plain))
+    written = [stems(_own_words(option)) for option in options]
+    known = sorted(set().union(*written))
+    cues = read_cues(said)
+    traits = traits_of(options, listed, question.now)
+    known_words = {term for term in known if term.isalpha()}
+    owned = [own | (more - known_words) for own, more in zip(written, traits, strict=True)]
+    spread = Counter(term for own in owned for term in own)
+    kinds = stems(" ".join(spaced(f"{o.entity.type} {' '.join(o.entity.facts)}") for o in options if o.entity))
+    empty = FILLERS | _GENERAL | question.about | kinds
+    spelt = {term: term if term in empty or term in spread else respelt(term, known) for term in stems(said)}
+    terms, negated = set(spelt.values()), {spelt.get(term, term) for term in cues.negated}
+    shown = [stems(option.label) for option in options]
+    if not any(terms and terms <= label for label in shown):
+        chosen = _by_place(said, cues, terms - empty, written, listed)
+        if chosen is not None:
+            return Pick(chosen, sure=True)
+    labels = words(" ".join(option.label for option in options))
+    if {"both", "all", "and", "each", "but", "also", "too"}.intersection(said) - set(labels):
+        return None
+
+    telling = {term for term in terms if 0 < spread[term] < max(2, len(options))}
+    wanted, unwanted = telling - negated, telling & negated
+    fitting = [n for n, own in enumerate(owned) if wanted <= own and not unwanted & own]
+    if len(fitting) > 1:
+        names = [
+            stems(option.entity.text) if option.entity else label for option, label in zip(options, shown, strict=True)
+        ]
+        exact = [n for n in fitting if wanted and names[n] == terms & spread.keys()]
+        fitting = exact if len(exact) == 1 else [n for n in fitting if n < listed]
+    # An ordinal that did not settle the choice, as in "the second cheapest", says something more.
+    strange = terms - spread.keys() - (empty - stems("second third fourth"))
+    if not telling or len(fitting) != 1 or not (wanted or (listed > 1 and _BY_DENIAL.match(" ".join(said)))):
+        return None
+    return Pick(fitting[0], sure=not strange)
 
 
 def _by_time(text: str, question: OpenQuestion) -> Pick | None:
     """The one record that has the time of day that `text` gives."""
-    said = Said("user", 0, text, question.now)
+    said = question.said(text)
     times = [m for m in said.values if m.kind == "time" and re.search("(?i):|[ap]m", m.text)]
     if len(times) != 1 or "not" in said.words:
         return None
@@ -69,12 +128,7 @@ def _by_fact(text: str, question: OpenQuestion) -> Pick | None:
 
 def named_option(text: str, question: OpenQuestion) -> Pick | None:
     """The one option that `text` names."""
-    options = question.options
     if not question.path and question.listed == 1:
         return None
-    text = _as_labelled(_CURRENCY.sub("", text), set(words(" ".join(option.label for option in options))))
-    return (
-        _by_fact(text, question)
-        or find_option(text, options, question.listed, "", question.about, _NoGuess(), question.now)
-        or _by_time(text, question)
-    )
+    text = as_labelled(_CURRENCY.sub("", text), {word for option in question.options for word in _own_words(option)})
+    return _by_fact(text, question) or _by_words(text, question) or _by_time(text, question)

@@ -1,5 +1,7 @@
 """The question that a verdict asks: the real choice, what will run, and a way to say no."""
 
+from contextlib import suppress
+
 from agent_tools.context import Call
 from agent_tools.gate.arguments import value_at
 from agent_tools.gate.reading_back import PICKED, confirmation, describe, with_dates_in_words
@@ -7,7 +9,8 @@ from agent_tools.gate.verdict import Option, Path, Pending
 from agent_tools.resolve.questions import which
 from agent_tools.text import listed, one_line, spaced
 
-_NO_NOUN = {"to", "from", "id", "path", "name", "target", "key", "uuid"}
+_NO_NOUN = {"id", "path", "name", "target", "key", "uuid", "sku", "ref"}
+_ENDS = {"to", "from", "source", "destination"}
 
 
 def proposed_as_option(options: list[Option], pending: Pending, path: Path | None) -> Option:
@@ -26,36 +29,69 @@ def offered_options(options: list[Option], pending: Pending) -> list[Option]:
     return [options[n] if n else proposed_as_option(options, pending, path) for n in pending.offered]
 
 
+def _labels(call: Call, options: list[Option], pending: Pending) -> dict[Path, str]:
+    """The label of each record that `call` names. A value that the user has changed loses the old one's label."""
+    known = [(path, label, options[0].call) for path, label, _ in pending.records]
+    known += [(o.argument, o.label, o.call) for o in options if o.argument and o.entity]
+    labels = {}
+    for path, label, labelled in known:
+        # The user may have taken the value out of the call.
+        with suppress(LookupError, TypeError):
+            if labelled and value_at(call, path) == value_at(labelled, path):
+                labels[path] = label
+    return labels
+
+
+def _numbered(labels: list[str]) -> str:
+    return f'Which one: {listed([f"({n}) {label}" for n, label in enumerate(labels, 1)])}? Say "no" for none.'
+
+
+def _which_value(offered: list[Option], call: Call, path: Path, labels: dict[Path, str]) -> str:
+    """Ask for the value at `path`, and say what will then run."""
+    choices = [with_dates_in_words(option.label) for option in offered]
+    entities = [option.entity for option in offered if option.entity]
+    noun = one_line(spaced(next(step for step in reversed(path) if isinstance(step, str)))).split()
+    opening = which(entities, choices) if len(entities) == len(offered) else f"Which item: {listed(choices)}?"
+    kind = " ".join(word for word in noun if word not in _NO_NOUN | _ENDS) or "one"
+    opening = opening.replace("Which item:", f"Which {kind}:", 1)
+    # "Which account?" does not say whether money leaves it or goes to it.
+    marked = len(path) > 1 or _ENDS.intersection(noun)
+    shown = {
+        name: value
+        for name, value in call.arguments.items()
+        if (marked and name == path[0]) or all(o.call and o.call.arguments.get(name) == value for o in offered)
+    }
+    action = describe(Call(name=call.name, arguments=shown), labels | {path: PICKED})
+    action += "" if shown else f" ({PICKED})"
+    return f'{opening} I will then {action}. Say "no" to do nothing.'
+
+
+def _warned(question: str, pending: Pending) -> str:
+    return " ".join([*(text if text.endswith((".", "!", "?")) else f"{text}." for text in pending.warnings), question])
+
+
 def call_question(options: list[Option], pending: Pending) -> str:
     """Ask which of the offered options to run or, with only one, whether to run it."""
     offered = offered_options(options, pending)
-    names = {path: label for path, label, _ in pending.records}
-    first, path = offered[0], offered[0].argument
-    assert first.call
+    call, path = offered[0].call, offered[0].argument
+    assert call
+    labels = _labels(call, options, pending)
     if len(offered) == 1:
-        names |= {path: first.label} if path and first.entity else {}
-        if path and first.call != options[0].call:
-            names = {path: names[path]} if first.entity else {}
-        question = confirmation(first.call, names)
-    elif path is None:
-        question = (
-            f'Which one: {listed([f"({n}) {option.label}" for n, option in enumerate(offered, 1)])}? Say "no" for none.'
-        )
-    else:
-        choices = [with_dates_in_words(option.label) for option in offered]
-        entities = [option.entity for option in offered if option.entity]
-        noun = one_line(spaced(next(step for step in reversed(path) if isinstance(step, str))))
-        opening = which(entities, choices) if len(entities) == len(offered) else f"Which item: {listed(choices)}?"
-        kind = " ".join(word for word in noun.split() if word not in _NO_NOUN) or "one"
-        opening = opening.replace("Which item:", f"Which {kind}:", 1)
-        same = {
-            k: v
-            for k, v in first.call.arguments.items()
-            if all(o.call and o.call.arguments.get(k) == v for o in offered)
-        }
-        common = Call(name=first.call.name, arguments=same if len(path) == 1 else first.call.arguments)
-        names[path] = PICKED
-        action = describe(common, names) + ("" if common.arguments else f" ({PICKED})")
-        question = f'{opening} I will then {action}. Say "no" to do nothing.'
-    warnings = (text if text.endswith((".", "!", "?")) else f"{text}." for text in pending.warnings)
-    return " ".join([*warnings, question])
+        return _warned(confirmation(call, labels), pending)
+    return _warned(
+        _which_value(offered, call, path, labels) if path else _numbered([o.label for o in offered]), pending
+    )
+
+
+def choice_label(option: Option) -> str:
+    """A planner's option as a question words it."""
+    return one_line(option.text or "", 400).rstrip(".")
+
+
+def choice_question(options: list[Option], pending: Pending) -> str:
+    """Ask which of a planner's options to take or, with only one, whether to take it."""
+    labels = [choice_label(options[n]) for n in pending.offered]
+    if len(labels) > 1:
+        return _warned(_numbered(labels), pending)
+    verb, space, rest = labels[0].partition(" ")
+    return _warned(f"Shall I {verb.lower() if verb.istitle() else verb}{space}{rest}? (yes or no)", pending)

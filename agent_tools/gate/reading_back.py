@@ -16,13 +16,18 @@ _TIMESTAMP = re.compile(
 )
 # A tool whose name opens with no such word, as "lights off" and "calendar create" do, is "run".
 _VERBS = frozenset(
-    """accept add answer apply approve archive assign block book buy call cancel change charge check clear click close
-    copy create decline delete deploy dial disable dismiss download edit email enable end exchange execute fetch find
-    follow forward get grant install invite issue join leave list lock log look make mark merge message modify move mute
-    navigate notify open order pause pay place play post press print publish purchase put read refund reject remind
-    remove rename renew reply request reschedule reserve reset restart restore resume return revoke run save schedule
-    search select sell send set share show sign skip snooze start stop submit subscribe switch tap text toggle transfer
-    turn type unblock uninstall unlock unsubscribe update upload withdraw write""".split()
+    """accept activate add adjust answer apply approve archive arm assign ban block book borrow bring buy call
+    cancel change charge check clear click close confirm connect convert copy create deactivate decline
+    decrease delete deploy dial dim disable disarm disconnect dismiss dispense donate download drop edit
+    email empty enable end enroll erase exchange execute export extend fetch fill find follow forward freeze
+    get give grant heat hide hold import increase insert install invite issue join kill launch leave list
+    lock log look make mark merge message migrate modify move mute navigate notify open order pair pause pay
+    pin place play post press print publish purchase push put raise read reboot redeem refill refund
+    register reject remind remove rename renew rent reopen reorder replace reply request reschedule resend
+    reserve reset restart restore resume return revoke rotate run save scale schedule search select sell
+    send set share ship show shut sign skip snooze start stop submit subscribe switch sync take tap
+    terminate text toggle transfer translate turn type unblock unfollow uninstall unlock unmute unsubscribe
+    update upgrade upload verify wake wipe withdraw write""".split()
 )
 
 

@@ -3,9 +3,16 @@
 import re
 from dataclasses import dataclass
 
-from agent_tools.text import words
+from agent_tools.text import stems, words
 
-LONGEST_ANSWER = 500
+# Words that a reply may hold without saying anything more.
+FILLERS = stems(
+    """mean meant use pick choose take want like go prefer option number choice make made change set instead switch
+    rather need said say thats im ill id lets course obviously definitely other not no right correct guy person thing
+    named ends ending end starts starting has have only same fine good actually former latter last try put better
+    first second third fourth fifth st nd rd th oh ah er hmm sorry guess yes yeah ok okay do send thank talking
+    whichever thx plz lol oops gimme give sounds looks sure great perfect best enough plenty thinking wanna"""
+)
 _OPENING = re.compile(r"^\W*(?:(?:no+|nope|nah|yes|yeah|yep|ok|okay|sure|oh|um|uh)\b\W*)+", re.IGNORECASE)
 
 
@@ -45,7 +52,9 @@ _HESITANT = _phrases(
     "(?<!cant )wait|hold|hang on|(?<!the )later|let me(?! (?:see|hear|have|get) (?:the|my|a)\\b)|maybe|perhaps|"
     "probably|not sure|unsure|dunno|idk|(?:dont|do not) (?:know|remember)|"
     "no idea|could be|might|^yeah right$|if|unless|(?<!^)until|once|already|next time|"
-    "^(?:when|why|what|who|how|where|which)s?|^(?:is|are|was|does|did|has|should(?! be)|will it|do (?:i|you|we))"
+    "^(?:when|why|what|who|how|where|which)s?|^(?:is|are|was|does|did|has|should(?! be)|will it|do (?:i|you|we))|"
+    "^(?:\\w+ ){1,2}(?:what|who|which|why|where)$|^(?:you|u) sure|^sure about|(?:fine|ok|good) as is$|"
+    "^(?:(?:ok|okay|yes|yeah|sure|just|give me|gimme) )*(?:(?:a|one|1) (?:sec|moment|mo)|(?:a|one) second)$"
 )
 _POLITE = _phrases(
     "please|pls|plz|thanks(?: a lot| so much)?|thank you(?: very much| so much)?|thx|ty|cheers|oh|ah|um+|uh+|erm?|"

@@ -13,12 +13,24 @@ from agent_tools.text import one_line
 _MOST_UNCLEAR = 3
 
 
-def settled(verdict: Verdict, reason: str, call: Call | None = None) -> Verdict:
-    """The final verdict: act on `call`, or with none, refuse."""
-    action = "act" if call else "refuse"
+def _quoted(text: str) -> str:
+    return f'"{one_line(text, 300)}"'
+
+
+def settled(verdict: Verdict, reason: str, call: Call | None = None, choice: str | None = None) -> Verdict:
+    """The final verdict: act on `call` or `choice`, or with neither, refuse."""
+    action = "act" if call or choice else "refuse"
     return verdict.model_copy(
-        update={"action": action, "call": call, "question": None, "reason": reason, "pending": None}
+        update={"action": action, "call": call, "choice": choice, "question": None, "reason": reason, "pending": None}
     )
+
+
+def accepted(verdict: Verdict, text: str, call: Call | None = None, choice: str | None = None) -> Verdict:
+    return settled(verdict, f"The user answered {_quoted(text)}.", call, choice)
+
+
+def declined(verdict: Verdict, text: str) -> Verdict:
+    return settled(verdict, f"The user declined: {_quoted(text)}.")
 
 
 def ask_again(verdict: Verdict, pending: Pending, cause: str) -> Verdict:
@@ -30,13 +42,16 @@ def ask_again(verdict: Verdict, pending: Pending, cause: str) -> Verdict:
     return verdict.model_copy(update={"question": f"{apology}{verdict.question}", "reason": cause, "pending": again})
 
 
+def not_understood(verdict: Verdict, pending: Pending, text: str) -> Verdict:
+    return ask_again(verdict, pending, f"The answer {_quoted(text)} was not understood.")
+
+
 def settle(
     verdict: Verdict, pending: Pending, text: str, found: Understood, world_of: Callable[[Call], World]
 ) -> Verdict:
     """Apply an answer. Whatever the user picks must still pass the schema and the rules."""
-    quoted = f'"{one_line(text, 300)}"'
     if found.outcome == "decline":
-        return settled(verdict, f"The user declined: {quoted}.")
+        return declined(verdict, text)
     if found.outcome == "which":
         options = [
             o.model_copy(update={"call": replaced(o.call, found.changes or {})}) if o.call else o
@@ -46,13 +61,13 @@ def settle(
             verdict.model_copy(update={"options": options}), pending, "The user changed a value, and has yet to choose."
         )
     if not found.option or not (call := found.option.call):
-        return ask_again(verdict, pending, f"The answer {quoted} was not understood.")
+        return not_understood(verdict, pending, text)
     world = world_of(call)
     if world.refusal:
         return settled(verdict, world.refusal)
     unseen = [doubt for doubt in world.doubts if doubt not in pending.warnings]
     if found.outcome == "run" and not unseen:
-        return settled(verdict, f"The user answered {quoted}.", call)
+        return accepted(verdict, text, call)
     update = {"offered": [1], "warnings": [*pending.warnings, *unseen]}
     options = [verdict.options[0], found.option, *(o for o in verdict.options[1:] if o.call != call)]
     return asking(

@@ -463,3 +463,83 @@ def test_a_letter_names_an_option(answer):
     verdict = asked("water", {"id": "z1"}, "water the zone", zones, source="search")
     verdict = asking(verdict, verdict.pending.model_copy(update={"offered": [0, 1]}), verdict.reason)
     assert Gate().answer(verdict, answer).call.arguments == {"id": "z2"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "change"),
+    [
+        *[(text, {}) for text in (
+            "👍🏽", "✅", "pay it 🙏", "sí, gracias", "oui", "да", "네", "はい。", "confrim", "go ahed", "fine with me",
+            "yes please and thanks", "confirm the payment",
+        )],
+        *[(text, {"amount": 40}) for text in ("nein, 40", "👎 40", "sry 40", "no 40", "oh god no, 40")],
+        ("no thrusday", {"date": "2026-03-05"}),
+        *[(text, None) for text in (
+            "yes 🤔", "👍👎", "yes /s", "👍？", "si tengo saldo", "40 ❌", "40 no", "u sure", "pay what", "can you confirm",
+            "can I confirm", "confirm the date", "would that be ok", "ok so", "I will do it", "yes, some of it",
+            "yes all of it", "pay it to me", "ok one sec", "+1", "-50", "minus 10", "20%", "two fifty", "gimme 5",
+            "take 50", "limit's 40", "cant do thursday", "no thursdays",
+        )],
+    ],
+)  # fmt: skip
+def test_a_reply_as_people_type_it(payment, answer, change):
+    meant = None if change is None else Call(name="pay", arguments=PAYMENT | change)
+    assert Gate().answer(payment, answer).call == meant
+
+
+@pytest.mark.parametrize("answer", ["👎", "❌", "non", "нет", "아니요", "不要", "no gracias", "cancle", "naw"])
+def test_a_no_in_signs_or_in_another_language_declines(payment, answer):
+    assert Gate().answer(payment, answer).action == "refuse"
+
+
+@pytest.mark.parametrize(
+    "answer", ["(2)", "2️⃣", "the secnod one", "Lindqvist 👍", "Okafor... no Lindqvist", "Okafor, no the work one"]
+)
+def test_a_choice_as_people_type_it(which_sam, answer):
+    assert Gate().answer(which_sam, answer).call.arguments["to"] == WORK
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["just a second", "give me a second", "at last", "one thing", "first things first", "no Lindqvist", "uh-uh Lindqvist",
+     "Lindqvist no", "Lindqvist not", "Lindqvist ❌", "Lindqvist 🤔", "the other Lindqvist", "my ex Lindqvist",
+     "Lindqvist can text me", "Lindqvist, I hate him", "I need to see Lindqvist"],
+)  # fmt: skip
+def test_stalling_denying_or_naming_someone_else_is_no_choice(which_sam, answer):
+    assert outcome(which_sam, answer, 1) != "run"
+
+
+@pytest.mark.parametrize("answer", ["lamp ok", "good lamp", "change the lamp", "lamp ❤️"])
+def test_speaking_for_a_record_does_not_cancel_it(answer):
+    assert Gate().answer(choice("cancel_order"), answer).action != "act"
+
+
+def test_a_yes_from_the_destination_is_no_yes():
+    verdict = asked("transfer", {"to": "savings", "amount": 20}, "transfer 20 to savings")
+    assert [Gate().answer(verdict, f"yes {end} savings").action for end in ("to", "from")] == ["act", "ask"]
+
+
+def test_an_option_that_is_spelt_as_a_foreign_no_is_not_translated():
+    assert Gate().answer(between("person", "Ana", "Nie"), "Nie!").call.arguments == {"person": "Nie"}
+
+
+def test_a_bare_no_before_an_item_takes_it_off_and_reads_the_rest_back():
+    verdict = asked("add_items", {"items": ["milk", "bread"]}, "add milk and bread")
+    assert understand("no bread", verdict, verdict.pending, verdict.pending.situation, Hearing(1)).option.call == Call(
+        name="add_items", arguments={"items": ["milk"]}
+    )
+    assert outcome(verdict, "no bread", 1) == "confirm"
+
+
+def test_the_proposed_record_can_still_be_picked_after_another_was_read_back(which_sam):
+    again = Gate().answer(which_sam, "Lindqvist, about the update")
+    assert Gate().answer(again, "no, Okafor").call.arguments["to"] == CLIMBING
+
+
+@settings(max_examples=150, derandomize=True, deadline=None)
+@given(
+    st.lists(st.sampled_from(["no", "ja", "👍", "a", "work", "2", "and", ",", "("]) | st.text(max_size=3), max_size=4)
+)
+def test_any_text_can_be_read(which_sam, payment, parts):
+    for verdict in (which_sam, payment):
+        assert outcome(verdict, " ".join(parts), 1) in ("run", "confirm", "which", "decline", "unclear")

@@ -1,7 +1,7 @@
 import pytest
 
-from agent_tools import Call, Gate, Option, Rule
-from agent_tools.gate.questions import call_question
+from agent_tools import Call, Entity, Gate, Option, Rule
+from agent_tools.gate.questions import call_question, choice_question
 from agent_tools.gate.reading_back import describe
 from agent_tools.gate.verdict import Pending
 
@@ -10,7 +10,8 @@ from agent_tools.gate.verdict import Pending
     ("name", "arguments", "said"),
     [
         ("lights_off", {}, "run lights off"),
-        ("calendar.events.insert", {}, "run calendar events insert"),
+        ("reboot_router", {}, "reboot router"),
+        ("calendar.events.patch", {}, "run calendar events patch"),
         ("smart_home.unlockDoor", {"door": "front"}, 'unlock door (smart home): door "front"'),
         ("set_alarm", {"repeat": False, "label": None, "n": 1}, "set alarm: repeat no; label none; n 1"),
         ("book", {"at": "2027-01-03T06:30:00"}, "book: at Sunday 3 January 2027 at 06:30"),
@@ -28,6 +29,46 @@ def test_a_choice_inside_a_list_names_the_value_and_marks_its_place():
     assert call_question(options, Pending(offered=[0, 1])).startswith(
         'Which count: 2 or 1? I will then order food: items (dish "soup", count the one you pick).'
     )
+
+
+@pytest.mark.parametrize(
+    ("argument", "said"),
+    [
+        ("from_account", "I will then transfer: from account the one you pick; amount 5."),
+        ("to_account", "I will then transfer: to account the one you pick; amount 5."),
+        ("account", "I will then transfer: amount 5."),
+    ],
+)
+def test_a_choice_of_source_or_destination_says_which_it_is(argument, said):
+    options = [
+        Option(
+            call=Call(name="transfer", arguments={argument: n, "amount": 5}),
+            probability=0.5,
+            label=n,
+            argument=(argument,),
+        )
+        for n in ("checking", "savings")
+    ]
+    assert call_question(options, Pending(offered=[0, 1])).startswith(f"Which account: checking or savings? {said}")
+
+
+@pytest.mark.parametrize(
+    ("people", "said"), [(["u1", "u2"], 'Ana, "u1", Ben, "u2"'), (["u2"], '"u2"'), (["u1", "u3"], 'Ana, "u1", "u3"')]
+)
+def test_a_changed_value_is_not_read_back_under_the_old_ones_name(people, said):
+    options = [
+        Option(call=Call(name="invite", arguments={"who": who}), probability=1) for who in (["u1", "u2"], people)
+    ]
+    records = [(("who", n), name, Entity(id=name, type="person", text=name)) for n, name in enumerate(["Ana", "Ben"])]
+    assert (
+        call_question(options, Pending(offered=[1], records=records)) == f"Go ahead and invite: who {said}? (yes or no)"
+    )
+
+
+def test_a_planners_option_is_worded_as_part_of_the_question():
+    options = [Option(text="Wash the cup.", probability=1)]
+    pending = Pending(offered=[0], warnings=["It may be hot"])
+    assert choice_question(options, pending) == "It may be hot. Shall I wash the cup? (yes or no)"
 
 
 def test_a_rules_reason_ends_before_the_question_begins():
