@@ -38,7 +38,8 @@ def train(
     if seq2seq and (layers or teacher):
         raise InputError("--layers and --teacher do not go with --seq2seq")
     with needs_extra("torch"):
-        from agent_tools.training.run import Recipe, train_encoder
+        from agent_tools.training.recipe import Recipe
+        from agent_tools.training.run import train_encoder
 
         recipe = Recipe(cases or [], data, start, steps, rate, seed, tokens, dropout, layers, teacher or [])
         if seq2seq:

@@ -59,7 +59,7 @@ def _judgement(case: Case, vocabulary: Vocabulary) -> Judgement:
 
 def example(case: Case, vocabulary: Vocabulary) -> Example:
     """The example for a reference case or a tool-call case."""
-    return _judgement(case, vocabulary) if "call" in case else reference(case, vocabulary)
+    return reference(case, vocabulary) if "query" in case else _judgement(case, vocabulary)
 
 
 def target_cases(calls: list[Case]) -> list[Case]:

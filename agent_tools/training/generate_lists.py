@@ -4,7 +4,7 @@ from random import Random
 
 from agent_tools.text import stems
 from agent_tools.training.phrases import COUNTS, expand, ordinal
-from agent_tools.training.written import Case
+from agent_tools.training.written import Case, listed_in
 
 _DO = (
     "(|||open|pick|show me|I'll take|go with|let's do|select|tell me more about|remove|save|share|use|I meant|"
@@ -99,7 +99,7 @@ def list_case(rng: Random, scene: Case) -> Case | None:
     entities = [
         entity | {"properties": dict(entity["properties"])} for entity in scene["entities"] if "box" not in entity
     ]
-    items = [entity for entity in entities if "list_position" in entity["properties"]]
+    items = listed_in(entities)
     if len(items) < 2:
         return None
     kind = rng.choices([_by_place, _by_name, _by_value], [4, 2, 4])[0]

@@ -7,6 +7,7 @@ import numpy as np
 
 from agent_tools.context import Entity
 from agent_tools.resolve import geometry
+from agent_tools.resolve.serialise import entities_in
 from agent_tools.screen.layout import screen_rows
 from agent_tools.training.phrases import expand, ordinal
 from agent_tools.training.written import Case
@@ -208,7 +209,7 @@ def screen_case(rng: Random, screen: Case) -> Case | None:
     if not any(entity.properties for entity in entities) and rng.random() < 0.7:
         entities = _dumped(rng, entities)
     if len(entities) > 18:
-        ordered = [item for row in screen_rows(entities) for item in row if isinstance(item, Entity)]
+        ordered = entities_in(screen_rows(entities), [])
         start = rng.randrange(len(ordered) - 17)
         entities = ordered[:3] + ordered[max(3, start) : start + rng.randint(12, 22)]
     view = _Screen(rng, entities)

@@ -5,7 +5,7 @@ from random import Random
 
 from agent_tools.text import spaced, stems
 from agent_tools.training.phrases import expand
-from agent_tools.training.written import Case
+from agent_tools.training.written import Case, listed_in
 
 _CHROME = "Home|About|Contact|Help|Sign in|Menu|Search|Privacy|Terms|Blog|Settings|Get started|Learn more|Careers|More|News|Music|Photos|Library|Orders|Deals|Profile|Maps|Inbox|Calendar|Reviews|Pricing"
 _COLUMNS = "Qty|Weight (kg)|Score|Views|Units sold|Height (cm)|Rank|Stock|Volume (l)|Points|Power (W)|Votes"
@@ -71,7 +71,7 @@ def read_screen_case(rng: Random, cases: list[Case]) -> Case | None:
 
 def table_case(rng: Random, scene: Case) -> Case | None:
     """A written list as a table or as pairs of label and value, and a request for one cell."""
-    items = [entity for entity in scene["entities"] if "list_position" in entity["properties"]]
+    items = listed_in(scene["entities"])
     names = [name for name in items[0]["properties"] if name != "list_position"] if items else []
     names = [name for name in names if all(name in item["properties"] for item in items)]
     if not names or len({item["text"] for item in items}) < max(2, len(items)):
@@ -131,31 +131,25 @@ def crowded_case(rng: Random, cases: list[Case]) -> Case | None:
 def unanswerable_case(rng: Random, cases: list[Case]) -> Case | None:
     """A request from another scene, or one that names an entity which has been taken away."""
     case = rng.choice(cases)
+
+    def shown(entities: list[Case]) -> set[str]:
+        return set().union(*map(_terms, [*entities, *case["screen_text"], *case["history"]]))
+
     if rng.random() < 0.5:
         query, entities = rng.choice(cases)["query"], case["entities"]
-        shown = set().union(*map(_terms, [*entities, *case["screen_text"], *case["history"]]))
-        if len(stems(query)) < 3 or stems(query) & shown:
+        if len(stems(query)) < 3 or stems(query) & shown(entities):
             return None
     else:
         query, entities = case["query"], [entity for entity in case["entities"] if entity["id"] not in case["answer"]]
         gone = [entity for entity in case["entities"] if entity["id"] in case["answer"]]
-        rest = set().union(*map(_terms, [*entities, *case["screen_text"], *case["history"]]))
-        if len(gone) != 1 or not entities or not stems(query) & _terms(gone[0]) - rest:
+        if len(gone) != 1 or not entities or not stems(query) & _terms(gone[0]) - shown(entities):
             return None
+        entities = [
+            e | {"properties": {k: v for k, v in e["properties"].items() if k != "list_position"}} for e in entities
+        ]
     if _VAGUE.search(query.lower()):
         return None
-    unlisted = [
-        e
-        | {
-            "properties": {
-                k: v
-                for k, v in e["properties"].items()
-                if k != "list_position" or len(entities) == len(case["entities"])
-            }
-        }
-        for e in entities
-    ]
-    return case | {"query": query, "entities": unlisted, "answer": [], "ambiguous": False, "any": False}
+    return case | {"query": query, "entities": entities, "answer": [], "ambiguous": False, "any": False}
 
 
 def shortlist_case(rng: Random, case: Case) -> Case:

@@ -1,8 +1,7 @@
-"""The training loop, with checkpoints."""
+"""The training loop."""
 
 import os
 import sys
-import time
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
@@ -10,38 +9,28 @@ from typing import TypeVar
 import torch
 from torch.utils.data import DataLoader
 
+from agent_tools.evals.progress import say
 from agent_tools.training.batch import Batch
 from agent_tools.training.network import PLAIN_LAYERS, Network
 from agent_tools.training.objective import forward, label_loss, teacher_loss
+from agent_tools.training.resuming import Checkpoint
 
 _T = TypeVar("_T")
-_CHECKPOINT_SECONDS = 60
+_REPORTS = 20
 _WORKERS = 16
 
 
-class Checkpoint:
-    """A run's state on disk, so that it can go on after a kill."""
+def reporter(steps: int) -> Callable[[int, float], None]:
+    """Prints the mean loss some twenty times in a run."""
+    losses: list[float] = []
 
-    def __init__(self, path: Path, network: torch.nn.Module, optimiser: torch.optim.Optimizer) -> None:
-        self.path, self.network, self.optimiser = path, network, optimiser
-        self._saved_at = time.monotonic()
+    def report(step: int, loss: float) -> None:
+        losses.append(loss)
+        if step % max(1, steps // _REPORTS) == 0 or step == steps:
+            say(f"step {step}/{steps}  loss {sum(losses) / len(losses):.3f}")
+            losses.clear()
 
-    def restore(self) -> int:
-        """Load the state, if there is one, and return the number of steps done."""
-        if not self.path.exists():
-            return 0
-        saved = torch.load(self.path, map_location="cpu")
-        self.network.load_state_dict(saved["network"])
-        self.optimiser.load_state_dict(saved["optimiser"])
-        return int(saved["step"])
-
-    def save(self, step: int, now: bool = False) -> None:
-        """Write the state, unless that was done a short while ago."""
-        if now or time.monotonic() - self._saved_at > _CHECKPOINT_SECONDS:
-            state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict(), "step": step}
-            torch.save(state, partial := self.path.with_suffix(".partial"))
-            partial.replace(self.path)
-            self._saved_at = time.monotonic()
+    return report
 
 
 def rate_share(step: int, steps: int) -> float:

@@ -3,6 +3,8 @@
 import re
 from random import Random
 
+from agent_tools.values.numerals import ordinal_suffix
+
 ORDINALS = ("first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")
 COUNTS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
 _FILLED = (
@@ -23,8 +25,7 @@ def ordinal(rng: Random, index: int) -> str:
     """The ordinal for a place counted from 0, in words or figures."""
     if index < len(ORDINALS) and rng.random() < 0.8:
         return ORDINALS[index]
-    place = index + 1
-    return f"{place}{'th' if 10 < place % 100 < 14 else {1: 'st', 2: 'nd', 3: 'rd'}.get(place % 10, 'th')}"
+    return f"{index + 1}{ordinal_suffix(index + 1)}"
 
 
 def roughened(rng: Random, query: str) -> str:

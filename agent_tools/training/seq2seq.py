@@ -15,9 +15,10 @@ from agent_tools.errors import InputError, cause_of
 from agent_tools.resolve.encodings import Encoding, model_input
 from agent_tools.resolve.seq2seq import FORMAT_VERSION, MAX_TOKENS, answer_text, input_ids
 from agent_tools.training.batch import Batch
-from agent_tools.training.loop import Checkpoint, drawn, prepared, rate_share
+from agent_tools.training.loop import drawn, prepared, rate_share, reporter
 from agent_tools.training.objective import half_precision
-from agent_tools.training.run import Recipe, reporter, resumable
+from agent_tools.training.recipe import Recipe
+from agent_tools.training.resuming import Checkpoint, resumable
 from agent_tools.training.sources import drawing
 from agent_tools.training.written import Case
 
@@ -70,9 +71,9 @@ def train_seq2seq(recipe: Recipe, encoding: Encoding, out: Path) -> None:
 
         return _batches(drawn(readable, lambda pair: len(pair[0]), recipe.tokens))
 
-    with resumable(out, asdict(recipe) | asdict(encoding), owner=accelerator.is_main_process) as progress:
+    with resumable(out, asdict(recipe) | asdict(encoding), owner=accelerator.is_main_process) as state:
         optimiser = torch.optim.AdamW(model.to(accelerator.device).parameters(), fused=True)
-        checkpoint = Checkpoint(progress / "state.pt", model, optimiser)
+        checkpoint = Checkpoint(state, model, optimiser)
         left = range(checkpoint.restore() + 1, recipe.steps + 1)
         shared, stepper = accelerator.prepare(model.train(), optimiser)
         for step, batches in zip(left, prepared(make, left, accelerator.num_processes), strict=True):

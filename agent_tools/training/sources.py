@@ -7,7 +7,9 @@ from pathlib import Path
 from random import Random
 
 from agent_tools.context import Request
-from agent_tools.errors import InputError, validated
+from agent_tools.errors import InputError
+from agent_tools.evals.cases import read_cases
+from agent_tools.evals.grading import read_labels
 from agent_tools.jsonl import read_records
 from agent_tools.training.examples import target_cases
 from agent_tools.training.generate_calls import call_case, narrowed_case, single_requests
@@ -27,6 +29,8 @@ from agent_tools.training.written import Case, written
 
 # The encoder never trains on this percentage of the calls, so the weights of the gate's evidence can be fitted on them.
 CALLS_KEPT_OUT = 12
+_SGD_CALLS_KEPT_OUT = 3 * CALLS_KEPT_OUT
+_KEPT_OUT = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +51,7 @@ def split(cases: list[Case], percent: int) -> tuple[list[Case], list[Case]]:
     return parts
 
 
-def listed_source(share: float, cases: list[Case], percent: int = 8) -> Source:
+def listed_source(share: float, cases: list[Case], percent: int = _KEPT_OUT) -> Source:
     """A source that draws from `cases`, with slips and fillers added to the requests."""
     train, validation = split(cases, percent)
 
@@ -78,7 +82,7 @@ def _choice(case: Case) -> Case:
 def own_sources(calls: bool = True) -> dict[str, Source]:
     """The cases that come with refgate. `calls` includes those that train the gate's judge."""
     scenes = written("scenes")
-    requests = split(scenes, 8)[0]
+    requests = split(scenes, _KEPT_OUT)[0]
     settings = list({case["group"]: case for case in requests}.values())
     plans = [case for case in requests if case["id"].startswith("plan_")]
     sources = {
@@ -118,24 +122,19 @@ def public_sources(data: Path, calls: bool = True) -> dict[str, Source]:
         "introplan": listed_source(1, choices, 12),
     }
     if calls:
-        sources["sgd_calls"] = listed_source(3, _load(data / "gate/sgd/train.jsonl.gz"), 3 * CALLS_KEPT_OUT)
+        sources["sgd_calls"] = listed_source(3, _load(data / "gate/sgd/train.jsonl.gz"), _SGD_CALLS_KEPT_OUT)
     return sources
 
 
 def users_source(paths: Sequence[Path]) -> Source:
     """A user's labelled reference cases, all checked before training starts."""
     cases = []
-    for where, case in (record for path in paths for record in read_records(path)):
-        ids = [entity.id for entity in validated(Request, case, where).entities]
-        if not ids:
-            raise InputError(f"{where}: entities: a case to train on needs at least one")
-        if not isinstance(case.get("answer"), list):
-            raise InputError(f"{where}: answer: expected the list of ids that are meant, empty for none")
-        if unknown := [id_ for id_ in case["answer"] if str(id_) not in ids]:
-            raise InputError(f"{where}: answer: no entity has the id {unknown[0]!r}")
-        cases.append(case)
-    if not cases:
-        raise InputError(f"{', '.join(map(str, paths))}: holds no cases")
+    for case in (case for path in paths for case in read_cases(path, "query")):
+        assert isinstance(case.inputs, Request)
+        if not case.inputs.entities:
+            raise InputError(f"{case.where}: entities: a case to train on needs at least one")
+        read_labels(case)
+        cases.append(case.record)
     return listed_source(1, cases, 15 if len(cases) >= 40 else 0)
 
 
@@ -149,7 +148,7 @@ def weighing_calls(data: Path | None) -> list[tuple[Case, float, bool]]:
         sets.append((list(filter(None, map(narrowed_case, part if kept_out else part[::3]))), 0.7, kept_out))
     if data:
         sgd, when2call, tau = (_load(data / "gate" / name / "train.jsonl.gz") for name in ("sgd", "when2call", "tau"))
-        trained, unseen = split(sgd, 3 * CALLS_KEPT_OUT)
+        trained, unseen = split(sgd, _SGD_CALLS_KEPT_OUT)
         answerable = [case for case in when2call if case["kind"] != "cannot_answer"]
         sets += [(trained, 1.2, False), (unseen, 0.9, True), (tau, 3.0, True), (answerable, 4.0, True)]
     return [(case, weight, kept_out) for cases, weight, kept_out in sets for case in cases]

@@ -17,6 +17,8 @@ from agent_tools.resolve.geometry import NEIGHBOURS
 from agent_tools.resolve.model import FORMAT_VERSION, read_config
 from agent_tools.training.network import Network
 
+# The temperatures of a network whose own are not yet fitted.
+UNSCALED = [1.0, 1.0, 1.0]
 _BERT_PARTS = {
     "merge": "attention.output.dense",
     "attended": "attention.output.LayerNorm",
@@ -64,9 +66,8 @@ def from_folder(folder: Path) -> Network:
     for name, module in network.named_children():
         stored = {t.name: onnx.numpy_helper.to_array(t) for t in onnx.load(folder / f"{name}.onnx").graph.initializer}
         for key in [key.removesuffix("_quantized") for key in stored if key.endswith("_quantized")]:
-            stored[key] = (stored[f"{key}_quantized"].astype(np.float32) - stored[f"{key}_zero_point"]) * stored[
-                f"{key}_scale"
-            ]
+            steps, zero, scale = (stored[f"{key}_{part}"] for part in ("quantized", "zero_point", "scale"))
+            stored[key] = (steps.astype(np.float32) - zero) * scale
         module.load_state_dict({key: torch.tensor(stored[key]) for key in module.state_dict()})
     return network
 
@@ -117,7 +118,7 @@ def to_folder(network: Network, folder: Path) -> None:
         "candidates": torch.arange(2),
     }
     _export(network.head, inputs, ["pick", "member", "modes"], folder / "head.onnx")
-    write_config(network, folder, [1.0, 1.0, 1.0])
+    write_config(network, folder, UNSCALED)
 
 
 def write_config(network: Network, folder: Path, temperatures: list[float]) -> None:

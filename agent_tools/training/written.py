@@ -3,12 +3,12 @@
 import json
 import random
 import re
-import sys
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from agent_tools.errors import InputError
+from agent_tools.errors import InputError, file_errors
+from agent_tools.evals.command import run_command
 from agent_tools.gate.judge import KINDS
 
 CASES = Path(__file__).parent / "cases"
@@ -37,6 +37,11 @@ def _entity(spec: str, origin: str) -> Case:
     return {"id": key, "type": kind, "origin": origin, "text": text, "properties": dict(pairs)}
 
 
+def listed_in(entities: list[Case]) -> list[Case]:
+    """The entities that an `L` line put in a list."""
+    return [entity for entity in entities if "list_position" in entity["properties"]]
+
+
 class _Scene:
     def __init__(self, name: str) -> None:
         self.scene: Case = {"history": [], "entities": [], "screen_text": []}
@@ -57,7 +62,7 @@ class _Scene:
         elif mark in ("L", "C", "B"):
             entities.append(_entity(rest, "background" if mark == "B" else "conversation"))
             if mark == "L":
-                place = 1 + sum("list_position" in entity["properties"] for entity in entities)
+                place = 1 + len(listed_in(entities))
                 entities[-1]["properties"]["list_position"] = str(place)
         else:
             self.scene["history"].append({"role": _ROLES[mark], "text": rest})
@@ -140,8 +145,10 @@ def read_written(path: Path, pool: Mapping[str, Case] | None = None) -> Iterator
         return lambda line: iter([{"entities": entities} | _labelled(line, keys)])
 
     readers = {"scenes": lambda name: _Scene(name).read, "calls": lambda name: _Calls(name).read, "pool": on_screen}
+    with file_errors(path):
+        text = path.read_text("utf-8")
     group, read = "", None
-    for number, line in enumerate(map(str.strip, path.read_text("utf-8").splitlines()), 1):
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
         try:
             if line.startswith("#"):
                 group = line[1:].strip()
@@ -159,9 +166,11 @@ def written(folder: str, pool: Mapping[str, Case] | None = None) -> list[Case]:
     return [case for path in sorted((CASES / folder).glob("*.txt")) for case in read_written(path, pool)]
 
 
+def print_cases(files: list[Path]) -> None:
+    """Print the cases of each file as JSON Lines."""
+    for path in files:
+        print(*map(json.dumps, read_written(path.resolve())), sep="\n")
+
+
 if __name__ == "__main__":
-    try:
-        for argument in sys.argv[1:]:
-            print(*map(json.dumps, read_written(Path(argument).resolve())), sep="\n")
-    except InputError as fault:
-        sys.exit(str(fault))
+    run_command(print_cases)

@@ -1,9 +1,11 @@
 import json
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
 from agent_tools import InputError, resolve_reference
+from agent_tools.resolve.decoding import Mode
 from agent_tools.resolve.model import SHIPPED, load_model
 
 torch = pytest.importorskip("torch")
@@ -11,11 +13,13 @@ torch = pytest.importorskip("torch")
 from agent_tools.resolve.encodings import Encoding  # noqa: E402
 from agent_tools.resolve.seq2seq import _Grammar  # noqa: E402
 from agent_tools.training import run, weights  # noqa: E402
-from agent_tools.training.batch import batched  # noqa: E402
+from agent_tools.training.batch import Reference, batched  # noqa: E402
 from agent_tools.training.examples import example  # noqa: E402
 from agent_tools.training.objective import forward  # noqa: E402
 from agent_tools.training.plain import write_plain  # noqa: E402
+from agent_tools.training.recipe import Recipe  # noqa: E402
 from agent_tools.training.seq2seq import train_seq2seq  # noqa: E402
+from agent_tools.training.validation import fit_temperatures  # noqa: E402
 
 PARTS = [{"id": name, "type": "part", "text": name} for name in ("flange", "gasket", "spindle")]
 JARGON = {"query": "order the zorp", "entities": PARTS, "answer": ["gasket"]}
@@ -25,7 +29,7 @@ def recipe(tmp_path, case=JARGON, **options):
     (tmp_path / "own.jsonl").write_text(json.dumps(case))
     defaults = {"data": None, "start": None, "steps": 12, "rate": 2e-4, "seed": 0}
     defaults |= {"tokens": 1800, "dropout": 0, "layers": None, "teachers": []}
-    return run.Recipe([tmp_path / "own.jsonl"], **defaults | options)
+    return Recipe([tmp_path / "own.jsonl"], **defaults | options)
 
 
 def test_the_shipped_file_is_the_network_that_training_starts_from():
@@ -49,7 +53,7 @@ def test_a_killed_run_goes_on_and_learns_the_users_word(tmp_path, monkeypatch, c
 
     out = tmp_path / "model"
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr("agent_tools.training.loop._CHECKPOINT_SECONDS", 0)
+        patch.setattr("agent_tools.training.resuming._CHECKPOINT_SECONDS", 0)
         patch.setattr(run, "reporter", killed_at_three)
         run.train_encoder(recipe(tmp_path), out)
     with pytest.raises(InputError, match="other options"):
@@ -60,14 +64,31 @@ def test_a_killed_run_goes_on_and_learns_the_users_word(tmp_path, monkeypatch, c
     assert "step 2/12" not in progress
     before, after = (resolve_reference("order the zorp", PARTS, resolver=folder) for folder in (None, out))
     assert before.probabilities["gasket"] < 0.5 < after.probabilities["gasket"]
+    assert load_model(out).config["temperatures"] == load_model().config["temperatures"]
     with pytest.raises(InputError, match="not an empty folder"):
         run.train_encoder(recipe(tmp_path), out)
 
 
-def test_a_wrong_label_is_named_before_anything_is_written(tmp_path):
-    with pytest.raises(InputError, match="line 1: answer: no entity has the id 'bolt'"):
-        run.train_encoder(recipe(tmp_path, JARGON | {"answer": ["bolt"]}), tmp_path / "model")
+@pytest.mark.parametrize(
+    ("fault", "message"),
+    [
+        ({"answer": ["bolt"]}, "answer: no entity has the id 'bolt'"),
+        ({"ambiguous": "false"}, "ambiguous: Input should be a valid boolean"),
+        ({"messages": [{"role": "user", "content": "hello"}]}, 'the conversation goes under "history"'),
+    ],
+)
+def test_a_faulty_case_is_named_before_anything_is_written(tmp_path, fault, message):
+    with pytest.raises(InputError, match=f"line 1: {message}"):
+        run.train_encoder(recipe(tmp_path, JARGON | fault), tmp_path / "model")
     assert not (tmp_path / "model").exists()
+
+
+def test_a_temperature_brings_the_stated_chance_to_the_share_right():
+    # Logits that are 2 ln 3 apart say 90%. Where 3 picks in 4 are right, the odds are 3, so the temperature is 2.
+    logits = [np.array([2 * np.log(3), 0]), np.zeros(2), np.zeros(len(Mode))]
+    examples = [Reference(None, [meant], Mode(1)) for meant in (0, 0, 0, 1)]
+    pick, member, _ = fit_temperatures([examples], SimpleNamespace(logits=lambda reading: logits))
+    assert (pick, member) == (pytest.approx(2, rel=0.03), 1)
 
 
 @pytest.fixture(scope="module")
@@ -116,7 +137,7 @@ def test_an_example_gets_the_same_logits_alone_and_in_a_batch(monkeypatch):
 
 def test_a_smaller_model_learns_from_its_teacher(tmp_path):
     with pytest.raises(InputError, match="--layers: expected 3 to"):
-        run.train_encoder(recipe(tmp_path, layers=1), tmp_path / "none")
+        run.train_encoder(recipe(tmp_path, layers=1), tmp_path / "small")
     run.train_encoder(recipe(tmp_path, layers=3, teachers=[SHIPPED], dropout=0.1, steps=20), tmp_path / "small")
     assert load_model(tmp_path / "small").config["shape"]["layers"] == 3
     assert resolve_reference("the spindle", PARTS, resolver=tmp_path / "small").entities[0].id == "spindle"
