@@ -14,9 +14,9 @@ from agent_tools.context import Call, Entity, Message, ScreenText, Tool
 from agent_tools.errors import InputError, cause_of, validated
 from agent_tools.gate.answers import Understood, understand
 from agent_tools.gate.calibration import Calibration, load_calibration
+from agent_tools.gate.choice_answers import answer_choice
 from agent_tools.gate.decision import decide
 from agent_tools.gate.grounding import Scene
-from agent_tools.gate.picking import answer_choice
 from agent_tools.gate.planner import Planner
 from agent_tools.gate.planning import Choice
 from agent_tools.gate.posterior import Assessment, assess, candidate
@@ -233,7 +233,7 @@ class Gate:
         pending = verdict.open_question()
         answer = _words_or_call(answer)
         if not (situation := pending.situation):
-            settled, picked = answer_choice(verdict, answer, self.resolver)
+            settled, picked = answer_choice(verdict, answer, self._encoder)
             if self._log and picked is not None:
                 self._log.add_choice(verdict, picked)
             return settled

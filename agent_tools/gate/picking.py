@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 
-from agent_tools.gate.choice_answers import answer_choice as answer_choice
 from agent_tools.gate.questions import choice_question
 from agent_tools.gate.rules import World
 from agent_tools.gate.verdict import MOST_OFFERED, Option, Pending, Verdict

@@ -14,7 +14,7 @@ _MOST_UNCLEAR = 3
 
 
 def _quoted(text: str) -> str:
-    return f'"{one_line(text, 300)}"'
+    return f'"{one_line(text, 1000)}"'
 
 
 def settled(verdict: Verdict, reason: str, call: Call | None = None, choice: str | None = None) -> Verdict:

@@ -9,6 +9,7 @@ _YES_SIGNS, _NO_SIGNS = "👍👌✅✔✓☑🆗💯", "👎❌✖✗❎🚫⛔
 _FRIENDLY_SIGNS = "🙏🙂😊☺😀😃😄😁🤗🙌👏🎉🚀🙈"
 # Skin tones, joined figures and the marks that make an emoji of a digit.
 _TRIMMINGS = re.compile("[\U0001f3fb-\U0001f3ff\ufe0f\u20e3]|\u200d.")
+_MARKS = str.maketrans("’？؟⁉⁈⁇‽！，。、", "'??????!,.,")
 _FOREIGN = {
     "yes": """sí si sì oui ouais d'accord ja jawohl sim vale claro evet да ναι نعم כן हाँ हां
         네 예 응 はい うん 是 是的 好 好的 对""",
@@ -64,7 +65,7 @@ def _in_english(clause: str, own: set[str]) -> str:
 def in_plain_words(text: str, own: str) -> str:
     """`text` without its shorthand. What stands in `own`, the options' own words, is left as it is."""
     known = set(words(own))
-    text = _TRIMMINGS.sub("", unicodedata.normalize("NFC", text)).translate(str.maketrans("’？！，。、", "'?!,.,"))
+    text = _TRIMMINGS.sub("", unicodedata.normalize("NFC", text)).translate(_MARKS)
     text = re.sub(r"^\((\d)\)", r"\1", _without_signs(text, own).strip())
     text = re.sub("[^,.!?¡]+", lambda clause: _in_english(clause[0], known), text)
     text = _WORD.sub(lambda w: w[0] if w[0].lower() in known else _IN_FULL.get(w[0].lower(), w[0]), text)

@@ -12,7 +12,7 @@ from agent_tools.gate.decision import asking
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.reading_back import describe
 from agent_tools.gate.rules import RuleLike, exact_checks, tool_names
-from agent_tools.gate.settling import settled
+from agent_tools.gate.settling import declined, settled
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.verdict import Pending, Verdict
 from agent_tools.hosts.claims import PROCESS_CLAIMS, Claims
@@ -120,7 +120,7 @@ class Guard:
         else:
             verdict = self.gate.answer(review.verdict, given)
         if isinstance(answer, Rejection) and answer.message:
-            verdict = settled(verdict, f'The user declined: "{one_line(answer.message, 1000)}".')
+            verdict = declined(verdict, answer.message)
         self._report(verdict, review.call_id)
         return review.model_copy(update={"verdict": verdict, "exchanges": [*review.exchanges, (question, words)]})
 

@@ -475,7 +475,7 @@ def test_a_letter_names_an_option(answer):
         *[(text, {"amount": 40}) for text in ("nein, 40", "👎 40", "sry 40", "no 40", "oh god no, 40")],
         ("no thrusday", {"date": "2026-03-05"}),
         *[(text, None) for text in (
-            "yes 🤔", "👍👎", "yes /s", "👍？", "si tengo saldo", "40 ❌", "40 no", "u sure", "pay what", "can you confirm",
+            "yes 🤔", "yes ⁉️", "👍👎", "yes /s", "👍？", "si tengo saldo", "40 ❌", "40 no", "u sure", "pay what", "can you confirm",
             "can I confirm", "confirm the date", "would that be ok", "ok so", "I will do it", "yes, some of it",
             "yes all of it", "pay it to me", "ok one sec", "+1", "-50", "minus 10", "20%", "two fifty", "gimme 5",
             "take 50", "limit's 40", "cant do thursday", "no thursdays",

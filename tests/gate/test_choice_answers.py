@@ -57,3 +57,11 @@ def test_a_likely_option_is_read_back_and_can_be_taken_or_changed():
     again = Gate().answer(asked(SODAS), "diet coke")
     assert again.question == "Shall I pick up the Coke? (yes or no)"
     assert [Gate().answer(again, text).choice for text in ("yes", "no, the Pepsi", "no")] == [COKE, PEPSI, None]
+
+
+def test_the_shipped_encoder_reads_the_answer_whichever_resolver_is_set():
+    class Offline:
+        def resolve(self, request):
+            raise ConnectionError("no route")
+
+    assert Gate(resolver=Offline()).answer(asked(SODAS), "coke, I'm thirsty").choice == COKE

@@ -8,8 +8,8 @@ import pytest
 from agent_tools import InputError, Resolution, Rule, Verdict
 from agent_tools.errors import validated
 from agent_tools.evals.cases import read_cases
+from agent_tools.gate.choice_answers import answer_choice
 from agent_tools.gate.grounding import Scene, objects_in
-from agent_tools.gate.picking import answer_choice
 from agent_tools.gate.planner import Planner
 from agent_tools.gate.planning import Choice
 from agent_tools.gate.request_wording import misfits
