@@ -8,7 +8,7 @@ from typing import Literal
 import numpy as np
 
 from agent_tools.context import Entity, Request
-from agent_tools.resolve.serialise import arranged, entities_in, entity_text, plain, screen_parse
+from agent_tools.resolve.serialise import arranged, entities_in, entity_text, labels_in, plain, screen_parse
 from agent_tools.screen.layout import Item
 
 
@@ -60,7 +60,7 @@ def model_input(request: Request, encoding: Encoding, shuffle: Random | None = N
     lines += [f"Request: {plain(request.query)}", "Entities:", "0. None"]
     lines += [f"{numbers[entity.id]}. {entity_text(entity)}{around.get(entity.id, '')}" for entity in entities]
     rows = [] if encoding.screen == "clusters" else rows
-    if rows := rows + [[item] for item in rest if not isinstance(item, Entity)]:
+    if rows := rows + labels_in(rest):
         tagged = numbers if encoding.screen == "injected" else {}
         lines += ["Screen:", screen_parse(rows, tagged, "\t" if encoding.tabs else " ")]
     return "\n".join([*lines, "Meant:"]), list(numbers)

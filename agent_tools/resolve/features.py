@@ -63,17 +63,16 @@ def _own(item: Item, said: Mentions, turns: int, peers: int, matcher: Matcher) -
 
 
 def _screen(
-    items: Sequence[Item], kinds: Sequence[str | None], rows: Sequence[int], match: Floats, cues: Cues
+    boxes: Floats, kinds: Sequence[str | None], rows: Sequence[int], match: Floats, cues: Cues
 ) -> tuple[Floats, Integers, list[int]]:
-    boxes = np.array([item.box for item in items], np.float32).clip(-1e9, 1e9)
     is_label = np.array([kind is None for kind in kinds])
     neighbours = geometry.find_neighbours(boxes, is_label)
     anchor = match[:, 1 if cues.anchor else 0]
     sizes = boxes[:, 2:] - boxes[:, :2]
     columns = geometry.bands((boxes[:, 0]).tolist(), median(sizes[:, 1].tolist()))
-    order = range(len(items))
+    order = range(len(boxes))
     shapes = [(kind, *shape) for kind, shape in zip(kinds, np.round(np.log1p(sizes) * 3).tolist(), strict=True)]
-    anchor_at = int(anchor.argmax()) if anchor.any() else len(items)
+    anchor_at = int(anchor.argmax()) if anchor.any() else len(boxes)
     ranks = [
         rank_features(kinds, rows, cues.rows or cues.places),
         rank_features(kinds, columns, cues.places),
@@ -103,13 +102,14 @@ def describe(
     count, placed, mentions = len(items), len(rows), find_mentions(names, turns)
     matches, senses = np.array(matcher.features(content, names, cues), np.float32), matcher.senses(content)
     kinds = [item.type if isinstance(item, Entity) else None for item in items]
+    boxes = np.array([item.box for item in items[:placed]], np.float32).reshape(-1, 4).clip(-1e9, 1e9)
     peers = Counter(kinds)
     positions = [item.list_position if isinstance(item, Entity) else None for item in items]
     screen = np.zeros((count, _SCREEN_FEATURES), np.float32)
     neighbours = np.full((count, NEIGHBOURS), -1)
     bands: list[int] = []
     if placed:
-        on_screen = _screen(items[:placed], kinds[:placed], rows, matches[:placed], cues)
+        on_screen = _screen(boxes, kinds[:placed], rows, matches[:placed], cues)
         screen[:placed], neighbours[:placed], bands = on_screen
     # An item that is not on screen is a row and a column of its own.
     lines = [[*found, *range(placed, count)] for found in (rows, bands)]
@@ -143,7 +143,7 @@ def describe(
         np.tile(cues.flags, (count, 1)),
         senses,
         np.append(senses[:, 0], 0)[neighbours],
-        fit_features(query, items, values, np.column_stack([matches[:, :2], senses[:, 0]]), neighbours, placed, cues),
+        fit_features(query, kinds, values, np.column_stack([matches[:, :2], senses[:, 0]]), neighbours, boxes, cues),
         wanted_features(query, items),
         *(line_features(found, content, senses[:, 0], matcher) for found in lines),
         focus_features(turns, matcher.bags, positions),

@@ -5,12 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from agent_tools.context import Entity
 from agent_tools.resolve import geometry
 from agent_tools.resolve.cues import Cues
 from agent_tools.resolve.geometry import Floats, Integers
 from agent_tools.resolve.magnitudes import EQUAL, LEAST, MOST
-from agent_tools.screen.layout import Item
 from agent_tools.text import STOP_WORDS, spaced, stem, stems
 
 FIT_FEATURES = 19
@@ -123,19 +121,20 @@ def _owners(is_label: Sequence[bool], neighbours: Integers, boxes: Floats) -> li
 
 def fit_features(
     query: list[str],
-    items: Sequence[Item],
+    kinds: Sequence[str | None],
     fields: Sequence[Sequence[Valued]],
     scores: Floats,
     neighbours: Integers,
-    placed: int,
+    boxes: Floats,
     cues: Cues,
 ) -> Floats:
-    """`FIT_FEATURES` numbers an item. The columns of `scores` are its match, its match with the anchor and its sense."""
-    kinds = [item.type if isinstance(item, Entity) else None for item in items]
+    """`FIT_FEATURES` numbers an item. The columns of `scores` are its match, its match with the anchor and its sense.
+
+    A label has no kind. `boxes` are those of the items on screen, which come first.
+    """
     is_entity = np.array([kind is not None for kind in kinds])
-    boxes = np.array([item.box for item in items[:placed]], np.float32).reshape(-1, 4).clip(-1e9, 1e9)
-    sides = np.zeros((len(items), 3), np.float32)
-    if placed:
+    sides = np.zeros((len(kinds), 3), np.float32)
+    if placed := len(boxes):
         centres = (boxes[:, :2] + boxes[:, 2:]) / 2
         sides[:placed] = _sides(centres / (np.ptp(boxes.reshape(-1, 2), axis=0).max() + 1e-6), kinds[:placed], cues)
 
@@ -157,6 +156,6 @@ def fit_features(
         total / (total.max() + 1e-3),
         *leaders(total),
         [(bool(named[kind] & terms), bool(named[kind] & plurals), bool(plurals)) for kind in kinds],
-        np.tile([bool(cues.side or cues.middle), any(found & terms for found in named.values())], (len(items), 1)),
+        np.tile([bool(cues.side or cues.middle), any(found & terms for found in named.values())], (len(kinds), 1)),
     ]
     return np.column_stack(columns)

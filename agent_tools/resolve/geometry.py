@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]
 
+# The four sides, the head of the row and of the column, the nearest item, and the heading above.
 NEIGHBOURS = 8
-LEFT, RIGHT, ABOVE, BELOW, ROW_HEAD, COLUMN_HEAD, NEAREST, HEADING = range(NEIGHBOURS)
+LEFT, RIGHT, ABOVE, BELOW, _NEAREST = 0, 1, 2, 3, 6
 RANK_FEATURES = 6
 BOX_FEATURES = 29
 _REACH = 200
@@ -98,7 +99,7 @@ def box_features(boxes: Floats, neighbours: Integers, anchor: Floats) -> Floats:
             np.tanh(offset * 10),
             gap < 0,
             np.exp(-10 * np.maximum(gap, 0).sum(1)),
-            np.arange(len(boxes))[:, None] == neighbours[best, [LEFT, RIGHT, ABOVE, BELOW, NEAREST]],
+            np.arange(len(boxes))[:, None] == neighbours[best, [LEFT, RIGHT, ABOVE, BELOW, _NEAREST]],
         ]
     )
     columns = [

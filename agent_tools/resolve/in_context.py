@@ -4,14 +4,14 @@ import re
 
 import numpy as np
 
-from agent_tools.context import Entity, Request
+from agent_tools.context import Request
 from agent_tools.llm import Inquiry, LLMError, LLMLike, Question, load_llm
 from agent_tools.llm.fencing import conversation, fenced, section
 from agent_tools.llm.probabilities import NONSENSE
 from agent_tools.llm.questions import first_error
 from agent_tools.resolve.decoding import Decoded, Mode, decode
 from agent_tools.resolve.result import Resolution
-from agent_tools.resolve.serialise import arranged, entities_in, entity_text, plain, screen_parse
+from agent_tools.resolve.serialise import arranged, entities_in, entity_text, labels_in, plain, screen_parse
 from agent_tools.text import words
 
 _REPLY = re.compile(r"(any(?: of)? )?\d{1,6}(?:(?:,| ?,? (?:and|or)|) ?(?<!\d)\d{1,6})*")
@@ -28,7 +28,7 @@ def surroundings(request: Request, *, with_ids: bool = False) -> tuple[str, list
     lines = (
         f"{numbers[e.id]}. {entity_text(e)} | From: {e.origin}{f' | Id: {plain(e.id)}' * with_ids}" for e in entities
     )
-    rows += [[item] for item in rest if not isinstance(item, Entity)]
+    rows += labels_in(rest)
     # Screen text cannot hold a bar, so a row cannot pass for a line of the list.
     screen = (f"| {row}" for row in screen_parse(rows, numbers).split("\n") if row)
     return section("entities", lines) + section("screen", screen), list(numbers)

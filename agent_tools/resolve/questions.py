@@ -9,6 +9,12 @@ from agent_tools.text import STOP_WORDS, listed, one_line, spaced
 
 _MOST_NAMED = 6
 _OPAQUE = re.compile(r"(?:^|[ _])(?:id|uuid|key|token|hash|ref)$")
+_REACHED_BY = re.compile("(?i)phone|mobile|e.?mail")
+_PEOPLE = frozenset(
+    """contact person people user member friend colleague employee staff customer client patient student guest
+    passenger attendee recipient payee""".split()
+)
+_TITLES = STOP_WORDS | set("dr doctor mr mrs ms miss mx prof professor sir rev nurse coach aunt uncle".split())
 
 
 def _beside(entity: Entity, screen_text: Sequence[ScreenText]) -> str:
@@ -56,12 +62,22 @@ def labels(entities: Sequence[Entity], screen_text: Sequence[ScreenText] = ()) -
     return [f"{name} (number {n})" if counts[name] > 1 else name for n, name in enumerate(names, 1)]
 
 
+def _is_person(entity: Entity) -> bool:
+    """By its type, or, where that says nothing, by having a phone number or an email address."""
+    kind = spaced(entity.type).rpartition(" ")[2]
+    return kind in _PEOPLE or (kind in ("", "item") and any(map(_REACHED_BY.search, entity.facts)))
+
+
+def _first_name(entities: Sequence[Entity]) -> str:
+    """The first name that the entities share, if they are people."""
+    name, *others = {one_line(entity.text).partition(" ")[0] for entity in entities}
+    is_name = name.isalpha() and name.lower() not in _TITLES and all(len(e.text.split()) < 4 for e in entities)
+    return name if is_name and not others and all(map(_is_person, entities)) else ""
+
+
 def which(entities: Sequence[Entity], names: Sequence[str]) -> str:
     """`Which Sam: Sam Okafor (climbing) or Sam Lindqvist (work)?`"""
-    openings = {tuple(entity.text.split()[:1]) for entity in entities}
-    shared = one_line("".join(openings.pop())) if len(openings) == 1 else ""
     types = {one_line(spaced(entity.type), 30) for entity in entities}
-    is_name = shared.isalpha() and shared.lower() not in STOP_WORDS and all(len(e.text.split()) < 3 for e in entities)
-    noun = shared if is_name else (types.pop() if len(types) == 1 else "") or "one"
+    noun = _first_name(entities) or (types.pop() if len(types) == 1 else "") or "one"
     more = [f"one of {len(names) - _MOST_NAMED} others"] if len(names) > _MOST_NAMED + 1 else list(names[_MOST_NAMED:])
     return f"Which {noun}: {listed([*names[:_MOST_NAMED], *more])}?"

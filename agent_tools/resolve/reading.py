@@ -55,17 +55,15 @@ class Reading:
 def _fields(query: str, items: Sequence[Item]) -> tuple[list[list[Field]], list[list[Valued]]]:
     """Each item's words, field by field, and its values as they compare."""
     facts = [sorted(item.facts.items(), key=_brief_first) if isinstance(item, Entity) else [] for item in items]
+    stated = [[("", item.text), *pairs] for item, pairs in zip(items, facts, strict=True)]
     values = [
         ((item.type, name) if isinstance(item, Entity) else _SHAPE.sub("", value), value)
-        for item, pairs in zip(items, facts, strict=True)
-        for name, value in [("", item.text), *pairs]
+        for item, pairs in zip(items, stated, strict=True)
+        for name, value in pairs
     ]
     compared = compare_values(query, values)
     marks, again = iter(compared), iter(compared)
-    valued = [
-        [(f"{name} {value[:40]}", *next(again)) for name, value in [("", item.text), *pairs]]
-        for item, pairs in zip(items, facts, strict=True)
-    ]
+    valued = [[(f"{name} {value[:40]}", *next(again)) for name, value in pairs] for pairs in stated]
     described = []
     for item, pairs in zip(items, facts, strict=True):
         if not isinstance(item, Entity):

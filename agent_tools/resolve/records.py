@@ -8,15 +8,9 @@ from typing import Any
 from agent_tools.context import Entity, Message, as_text
 from agent_tools.resolve.literals import parse_literal
 from agent_tools.text import spaced
+from agent_tools.values import CONTACT_TYPES as CONTACT_TYPES
 from agent_tools.values import detect
 
-CONTACT_TYPES = {
-    "phone": "phone_number",
-    "email": "email_address",
-    "url": "url",
-    "address": "postal_address",
-    "account": "account_number",
-}
 _NAMING = re.compile(r"(?:^| )(?:name|title|subject|label|filename|path|nickname|summary)$")
 _IDENTIFYING = re.compile(r"(?:^| )(?:id|uuid|key|ref)$")
 _CONTAINERS = {"result", "results", "data", "items", "records", "matches", "rows", "values", "value", "list", "hits"}

@@ -38,6 +38,11 @@ def entity_text(entity: Entity) -> str:
     return " | ".join(f"{name}: {value}" for name, value in shown)
 
 
+def labels_in(rest: list[Item]) -> list[list[Item]]:
+    """A row for each piece of screen text that has no box."""
+    return [[item] for item in rest if not isinstance(item, Entity)]
+
+
 def screen_parse(rows: list[list[Item]], numbers: dict[str, int], separator: str = "\t") -> str:
     """Algorithm 1's text: a line for each row, and `{{1. text}}` for each entity whose id is in `numbers`."""
 

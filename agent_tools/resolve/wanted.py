@@ -10,7 +10,8 @@ from agent_tools.context import Entity
 from agent_tools.resolve.geometry import Floats
 from agent_tools.screen.layout import Item
 
-# What shows the kind in an item's type or text, then the words that ask for it. These are hints, and may be loose.
+# What shows the kind in an item's type or text, then the words that ask for it. The weights were trained on these
+# hints, which are looser than `values.detect`: a label such as "Phone" counts.
 _KINDS = [
     (re.compile(shown), re.compile(rf"\b(?:{asked})\b"))
     for shown, asked in (

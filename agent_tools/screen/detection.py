@@ -8,18 +8,9 @@ from typing import NamedTuple
 
 from agent_tools.screen.boxes import around
 from agent_tools.screen.nodes import TEXTS, Node
-from agent_tools.values import detect
+from agent_tools.values import CONTACT_TYPES, detect
 
-_TYPES = {
-    "phone": "phone_number",
-    "email": "email_address",
-    "address": "postal_address",
-    "url": "url",
-    "date": "date_time",
-    "time": "date_time",
-    "money": "money",
-    "account": "account_number",
-}
+_TYPES = CONTACT_TYPES | {"date": "date_time", "time": "date_time", "money": "money"}
 _RANGE = re.compile(r" ?(?:[-–—]|to) ?", re.IGNORECASE)
 _DATE_AND_TIME = re.compile(r",? (?:at )?|T", re.IGNORECASE)
 _GOES_ON = re.compile(r"-\d")

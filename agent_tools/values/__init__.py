@@ -4,7 +4,7 @@ from agent_tools.values.arguments import parse_value
 from agent_tools.values.arithmetic import computed
 from agent_tools.values.clock import stated_now
 from agent_tools.values.compare import same_value
-from agent_tools.values.detectors import detect
+from agent_tools.values.detectors import CONTACT_TYPES, detect
 from agent_tools.values.dictation import as_written
 from agent_tools.values.mention import Mention
 from agent_tools.values.quantities import find_quantities
@@ -13,6 +13,7 @@ from agent_tools.values.shifts import shifted
 from agent_tools.values.units import conversions
 
 __all__ = [
+    "CONTACT_TYPES",
     "Mention",
     "as_written",
     "computed",

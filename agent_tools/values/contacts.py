@@ -64,11 +64,11 @@ def find_urls(text: str, folded: str) -> Iterator[Mention]:
             if link.count(closer) > link.count(opener):
                 link = link[: link.rindex(closer)].rstrip(".,;:!?")
         is_run_on = rx(r"\w+\.[A-Z][a-z]+").fullmatch(link)  # A full stop with no space: "done.It".
-        if not is_run_on and (reading := normal_url(link)):
+        if not is_run_on and (reading := _normal_url(link)):
             yield Mention("url", found.start(), found.start() + len(link), link, (reading,))
 
 
-def normal_url(link: str) -> str:
+def _normal_url(link: str) -> str:
     """A link without scheme, "www" or trailing slash, with its host in lower case."""
     rest = rx(r"(?i)^(?:https?://)?(?:www\.)?").sub("", link)
     host = rx(r"(?i)(?<!:/)(?<!:)/|[?#]").split(rest, maxsplit=1)[0]

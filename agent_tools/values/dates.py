@@ -4,7 +4,17 @@ import re
 from collections.abc import Iterator
 from datetime import date
 
-from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, WEEKDAYS, full_years, month_at, month_bounds, valid_dates
+from agent_tools.values.days import (
+    MONTH,
+    MONTHS,
+    WEEKDAY,
+    WEEKDAYS,
+    full_years,
+    month_at,
+    month_bounds,
+    month_day_orders,
+    valid_dates,
+)
 from agent_tools.values.mention import Mention
 from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
@@ -85,7 +95,7 @@ def _in_digits(plain: Plain, today: date) -> Iterator[Mention]:
             yield plain.mention("date", *found.span(), days)
     for found in rx(_YEAR_LAST).finditer(plain.text):
         a, b = int(found["a"]), int(found["b"])
-        orders = [(b, a), (a, b)] if found["mark"] == "." else [(a, b), (b, a)]
+        orders = month_day_orders(a, found["mark"], b)
         if found["year"]:
             days = valid_dates((year, *order) for year in full_years(found["year"]) for order in orders)
         elif found["mark"] == "/" and not rx(_NOT_A_DATE_AFTER).match(plain.text, found.end()):

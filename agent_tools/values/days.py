@@ -34,6 +34,11 @@ def full_years(digits: str) -> tuple[int, ...]:
     return (year,) if len(digits) > 2 else (2000 + year,) if year < 50 else (1900 + year, 2000 + year)
 
 
+def month_day_orders(first: int, mark: str, second: int) -> list[tuple[int, int]]:
+    """The (month, day) readings of two numbers, likeliest first. Where dots part them, the day usually leads."""
+    return [(second, first), (first, second)] if mark == "." else [(first, second), (second, first)]
+
+
 def month_at(day: date, months: int) -> tuple[int, int]:
     """The year and month that lie `months` after those of `day`."""
     year, month = divmod(day.year * 12 + day.month - 1 + months, 12)

@@ -10,6 +10,14 @@ from agent_tools.values.printed import find_clock_times, find_dates, find_money
 
 _Finder = Callable[[str, str], Iterator[Mention]]
 
+# The type of entity that each kind of contact detail makes.
+CONTACT_TYPES = {
+    "phone": "phone_number",
+    "email": "email_address",
+    "url": "url",
+    "address": "postal_address",
+    "account": "account_number",
+}
 _LINKS: tuple[_Finder, ...] = (find_urls, find_emails)
 _IDENTIFIERS: tuple[_Finder, ...] = (find_accounts, find_phones)
 _WITH_DIGITS: tuple[_Finder, ...] = (find_money, find_dates, *_IDENTIFIERS, find_addresses, find_clock_times)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from datetime import date, time
 
-from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, full_years, valid_dates
+from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, full_years, month_day_orders, valid_dates
 from agent_tools.values.mention import Mention
 from agent_tools.values.numerals import NUMERAL, read_amount
 from agent_tools.values.patterns import any_of, rx
@@ -70,7 +70,7 @@ def _in_digits(a: str, b: str, c: str, mark: str) -> list[date]:
     is_version = mark == "." and len(c) < 4 and len(a + b) < 4
     if len(c) == 1 or is_version:
         return []
-    orders = [(int(b), int(a)), (int(a), int(b))] if mark == "." else [(int(a), int(b)), (int(b), int(a))]
+    orders = month_day_orders(int(a), mark, int(b))
     return valid_dates((year, *order) for year in full_years(c) for order in orders)
 
 

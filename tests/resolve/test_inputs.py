@@ -5,7 +5,7 @@ import pytest
 from agent_tools import Entity, ScreenText
 from agent_tools.resolve.matching import Matcher
 from agent_tools.resolve.model import SHIPPED
-from agent_tools.resolve.questions import labels
+from agent_tools.resolve.questions import labels, which
 from agent_tools.resolve.surroundings import focus_features, line_features
 from agent_tools.resolve.tokens import Vocabulary
 from agent_tools.resolve.wanted import wanted_features
@@ -47,3 +47,19 @@ def test_a_call_wants_the_one_phone_number():
 def test_a_truth_value_is_shown_in_words():
     shops = [Entity(id=name, text=name, properties={"open_now": name == "Ace"}) for name in ("Ace", "Bix")]
     assert labels(shops) == ["Ace (open now)", "Bix (not open now)"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "names", "facts", "noun"),
+    [
+        ("contact", ["Sam Okafor", "Sam Lindqvist"], {}, "Sam"),
+        ("", ["Sam Okafor", "Sam Lindqvist"], {"phone": "555-0114"}, "Sam"),
+        ("contact", ["Dr Patel", "Dr Shah"], {}, "contact"),
+        ("song", ["Hello", "Hello Again"], {}, "song"),
+        ("hotel", ["Grand Plaza", "Grand Palace"], {"phone": "555-0114"}, "hotel"),
+        ("", ["Blue Train", "Blue Monday"], {}, "one"),
+    ],
+)
+def test_a_question_takes_a_shared_word_for_a_name_only_among_people(kind, names, facts, noun):
+    entities = [Entity(id=name, type=kind, text=name, properties=facts) for name in names]
+    assert which(entities, names) == f"Which {noun}: {names[0]} or {names[1]}?"
