@@ -9,7 +9,7 @@ import typer
 from typer.core import TyperGroup
 from typer.main import get_command
 
-from agent_tools.errors import InputError, MissingExtraError
+from agent_tools.evals.command import explained_errors
 
 # Each command's module in this package, which has a function of the same name, and its line of help.
 _COMMANDS = {
@@ -70,9 +70,7 @@ def main() -> None:
     """Run the command. A fault in the input is one line on stderr, and exit status 2."""
     sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     try:
-        app()
-    except (InputError, MissingExtraError) as error:
-        print(f"refgate: {error}", file=sys.stderr)
-        sys.exit(2)
+        with explained_errors():
+            app()
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

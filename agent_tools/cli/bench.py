@@ -19,7 +19,6 @@ def bench(
     peer: Annotated[bool, typer.Option(help="Time FLAN-T5-small too. Needs the torch extra.")] = True,
     download: Annotated[bool, typer.Option("--download", help="Fetch FLAN-T5-small if it is not cached.")] = False,
 ) -> None:
-    """Measure speed and memory, beside FLAN-T5-small."""
     from agent_tools.evals.bench import run_bench
     from agent_tools.evals.bench_tables import bench_tables
     from agent_tools.evals.selection import SAMPLE

@@ -66,7 +66,6 @@ def calibrate(
     resolver: ResolverFolder = None,
     llm: LlmName = None,
 ) -> None:
-    """Fit thresholds to your own cases, and say what they guarantee and what they cost in questions."""
     from agent_tools.evals.labelled import score_labelled
 
     risks, gate = _risks(risk or []), Gate(resolver=resolver, llm=named_llm(llm), tiers=_tiers(tier or []))

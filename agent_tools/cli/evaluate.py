@@ -55,7 +55,6 @@ def evaluate(
     floors: Annotated[list[str] | None, typer.Option("--min", metavar=_LIMIT, help="Exit with 1 under this.")] = None,
     ceilings: Annotated[list[str] | None, typer.Option("--max", metavar=_LIMIT, help="Exit with 1 over this.")] = None,
 ) -> None:
-    """Measure the resolver or the gate on labelled cases."""
     from agent_tools.evals import comparison, run
     from agent_tools.evals.progress import say
     from agent_tools.evals.report import Report

@@ -29,7 +29,6 @@ def train(
     margin: Annotated[float | None, typer.Option(min=0, help="How near in height boxes on one line are.")] = None,
     tabs: Annotated[bool, typer.Option(help="Part the boxes of a line with tabs, not spaces.")] = True,
 ) -> None:
-    """Fine-tune the resolver on your own cases, or rebuild the shipped model."""
     from agent_tools.resolve.encodings import Encoding
 
     encoding = Encoding(screen, margin, tabs)

@@ -209,7 +209,7 @@ def test_the_command_checks_english_rules_only_with_llm(server, sams, tmp_path):
 
 @pytest.mark.skipif(not ASSISTANT.exists(), reason="needs the shared data")
 def test_local_evidence_does_not_spoil_a_judge_that_is_always_right():
-    """On every seventh case; `llm_checks combination` runs them all. Only a local hold may stop a right call."""
+    """On every seventh case; the manual's table has them all. Only a local hold may stop a right call."""
     for case in list(read_cases(ASSISTANT))[::7]:
         verdict = case.inputs.run(Gate(llm=AlwaysRight(case.record)))
         held = case.record["expected"] == "act" and verdict.pending and verdict.pending.warnings
