@@ -69,17 +69,18 @@ def _is_conversation(value: Any) -> bool:
 
 
 def as_case(number: int, where: str, record: dict[str, Any], *marks: str) -> Case:
-    """The case in one record. `number` is its id if it has none."""
+    """The case in one record. `number` is its id if it has none. A null field is an absent one."""
     marks = marks or tuple(_KINDS)
-    mark = next((mark for mark in marks if mark in record), None)
+    given = {name: value for name, value in record.items() if value is not None and name != "image"}
+    mark = next((mark for mark in marks if mark in given), None)
     if mark is None:
-        needed, has = listed([f'"{mark}"' for mark in marks]), one_line(", ".join(record), 120) or "none"
+        needed, has = listed([f'"{mark}"' for mark in marks]), one_line(", ".join(given), 120) or "none"
         raise InputError(f"{where}: a case needs the field {needed}. This one's fields are: {has}")
     turns = "messages" if mark == "call" else "history"
-    if turns not in record and (stray := next((name for name in record if _is_conversation(record[name])), None)):
+    if turns not in given and (stray := next((name for name in given if _is_conversation(given[name])), None)):
         raise InputError(f'{where}: the conversation goes under "{turns}", not {stray!r}')
-    inputs: Any = validated(_KINDS[mark], {k: v for k, v in record.items() if k != "image"}, where)
-    return Case(record.get("id", number), where, inputs, record)
+    inputs: Any = validated(_KINDS[mark], given, where)
+    return Case(given.get("id", number), where, inputs, record)
 
 
 def read_cases(path: str | Path, *marks: str) -> Iterator[Case]:

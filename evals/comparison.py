@@ -59,7 +59,12 @@ class Limit:
 
 
 def breaches(result: Result, limits: Sequence[Limit]) -> list[str]:
-    """A line for each limit that a set misses. A figure that is undefined, or that no set has, misses its limit."""
+    """A line for each limit that a set misses. A figure that is undefined, or that no set has, misses its limit.
+
+    A case that was not scored can flatter a figure, so beside any limit, `errors` has a ceiling of 0 unless given one.
+    """
+    if limits and not any(limit.figure == "errors" for limit in limits):
+        limits = [*limits, Limit("errors", 0, is_floor=False)]
     lines = []
     for limit in limits:
         values = {name: part[limit.figure] for name, part in sets_of(result).items() if limit.figure in part}

@@ -18,6 +18,7 @@ from agent_tools.errors import InputError, MissingExtraError, cause_of, validate
 from agent_tools.evals.cases import Inputs, check_ids
 from agent_tools.gate.gate import Gate
 from agent_tools.gate.rules import NO_LLM
+from agent_tools.gate.tiers import Tier
 from agent_tools.gate.verdict import Action, Option, Verdict
 from agent_tools.llm import LLMLike, Usage
 from agent_tools.resolve.api import load_resolver
@@ -87,16 +88,24 @@ class Scorer:
             return Answer(error=cause_of(error))
 
 
-def refgate_scorer(resolver: str | Path | None = None, llm: LLMLike | None = None) -> Scorer:
+def refgate_scorer(
+    resolver: str | Path | None = None,
+    llm: LLMLike | None = None,
+    calibration: Path | None = None,
+    tiers: Mapping[str, Tier] | None = None,
+) -> Scorer:
     """What `refgate resolve` runs for reference cases, and what `refgate gate` runs for the rest."""
-    gate = Gate(resolver=resolver, llm=llm)
+    gate = Gate(resolver=resolver, llm=llm, calibration=calibration, tiers=tiers)
     chosen = load_resolver(resolver, gate.llm)
     local = gate.resolver if isinstance(gate.resolver, EncoderResolver) else EncoderResolver()
     settings = {
         "scorer": "refgate",
+        "scorer_id": gate.scorer,
         "resolver": Path(resolver).name if resolver else None,
         "llm": Path(gate.llm.model).name if gate.llm else None,
         "weights": local.model.fingerprint,
+        "calibration": gate.calibration.model_dump(mode="json", exclude_none=True) if gate.calibration else None,
+        "tiers": dict(gate.tiers),
     }
     return Scorer(lambda inputs: chosen.resolve(inputs) if isinstance(inputs, Request) else inputs.run(gate), settings)
 

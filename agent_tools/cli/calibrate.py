@@ -3,11 +3,20 @@
 from collections.abc import Mapping
 from itertools import chain
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
-from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, check_output, named_llm, print_json
+from agent_tools.cli.options import (
+    AsJson,
+    LlmName,
+    ResolverFolder,
+    Tiers,
+    check_output,
+    named_llm,
+    named_tiers,
+    print_json,
+)
 from agent_tools.errors import InputError
 from agent_tools.evals.progress import counted, say
 from agent_tools.gate.calibration import DEFAULT_MISS, DEFAULT_RISKS, Among, Calibration, check_levels
@@ -24,13 +33,6 @@ def _risks(given: list[str]) -> dict[str, float]:
         return {tier or "high": float(risk) for tier, _, risk in (text.rpartition("=") for text in given)}
     except ValueError:
         raise InputError("--risk: expected a share such as 0.05, or a tier and a share such as low=0.2") from None
-
-
-def _tiers(given: list[str]) -> dict[str, Any]:
-    tiers = {tool: tier for tool, _, tier in (text.rpartition("=") for text in given)}
-    if "" in tiers:
-        raise InputError("--tier: expected a tool and its tier, such as send_message=medium")
-    return tiers
 
 
 def _from_log(lines: list[tuple[str, Outcome]], tiers: Mapping[str, str]) -> tuple[str, list[Outcome]]:
@@ -59,16 +61,14 @@ def calibrate(
     confidence: Annotated[
         float | None, typer.Option(help="Make the bounds hold for this one set of cases, with this probability.")
     ] = None,
-    tier: Annotated[
-        list[str] | None, typer.Option(metavar="TOOL=TIER", help="A tool's tier, as in Gate(tiers=). Repeatable.")
-    ] = None,
+    tier: Tiers = None,
     as_json: AsJson = False,
     resolver: ResolverFolder = None,
     llm: LlmName = None,
 ) -> None:
     from agent_tools.evals.labelled import score_labelled
 
-    risks, gate = _risks(risk or []), Gate(resolver=resolver, llm=named_llm(llm), tiers=_tiers(tier or []))
+    risks, gate = _risks(risk or []), Gate(resolver=resolver, llm=named_llm(llm), tiers=named_tiers(tier))
     check_levels(risks, miss, confidence)
     check_output("--out", out, cases)
     records = read_records(cases)

@@ -4,11 +4,21 @@ import json
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from agent_tools.cli.options import AsJson, LlmName, ResolverFolder, check_output, named_llm, print_json
+from agent_tools.cli.options import (
+    AsJson,
+    CalibrationFile,
+    LlmName,
+    ResolverFolder,
+    Tiers,
+    check_output,
+    named_llm,
+    named_tiers,
+    print_json,
+)
 from agent_tools.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,19 +27,22 @@ if TYPE_CHECKING:
 _CONDITION, _LIMIT = "FIELD[=PATTERN]", "FIGURE=NUMBER"
 
 
-def _scorer(name: str | None, resolver: str | None, llm: str | None, fit: Path | None) -> "Scorer":
+def _scorer(name: str | None, fit: Path | None, **settings: Any) -> "Scorer":
+    """`settings` are those of refgate's own scorer."""
     from agent_tools.evals.baselines import feature_scorer, reranker_scorer
     from agent_tools.evals.scorers import imported_scorer, refgate_scorer
 
-    if name and (resolver or llm):
-        raise InputError("--scorer takes the place of refgate, so it cannot go with --resolver or --llm")
+    if name and any(settings.values()):
+        raise InputError(
+            "--scorer takes refgate's place, so it cannot go with --resolver, --llm, --calibration or --tier"
+        )
     if (name == "features") != (fit is not None):
         raise InputError("--scorer features and --fit go together")
     if fit:
         return feature_scorer(fit)
     if name:
         return reranker_scorer() if name == "reranker" else imported_scorer(name)
-    return refgate_scorer(resolver, named_llm(llm))
+    return refgate_scorer(**settings)
 
 
 def evaluate(
@@ -40,6 +53,8 @@ def evaluate(
     as_json: AsJson = False,
     resolver: ResolverFolder = None,
     llm: LlmName = None,
+    calibration: CalibrationFile = None,
+    tier: Tiers = None,
     scorer: Annotated[
         str | None, typer.Option(help="In place of refgate: FILE.py:FUNCTION, MODULE:FUNCTION, reranker or features.")
     ] = None,
@@ -75,7 +90,9 @@ def evaluate(
     with redirect_stdout(sys.stderr):  # What a scorer prints is no part of the result.
         result = run.evaluate(
             cases or SAMPLE,
-            _scorer(scorer, resolver, llm, fit),
+            _scorer(
+                scorer, fit, resolver=resolver, llm=named_llm(llm), calibration=calibration, tiers=named_tiers(tier)
+            ),
             Selection(only or (), skip or (), drop_rules, sample, seed),
             journal=journal,
             on_failure=page.add if report else None,

@@ -24,6 +24,18 @@ LlmName = Annotated[
         help="A language model on the server that OPENAI_BASE_URL names; or transformers:NAME, or decisions:NAME.",
     ),
 ]
+Tiers = Annotated[
+    list[str] | None,
+    typer.Option("--tier", metavar="TOOL=TIER", help="A tool's tier, as in Gate(tiers=). Repeatable."),
+]
+CalibrationFile = Annotated[Path | None, typer.Option("--calibration", help="A file that `refgate calibrate` wrote.")]
+
+
+def named_tiers(given: list[str] | None) -> dict[str, Any]:
+    tiers = {tool: tier for tool, _, tier in (text.rpartition("=") for text in given or ())}
+    if "" in tiers:
+        raise InputError("--tier: expected a tool and its tier, such as send_message=medium")
+    return tiers
 
 
 def named_llm(name: str | None) -> LLM | None:

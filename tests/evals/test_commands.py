@@ -66,6 +66,25 @@ def test_limits_set_the_exit_status(nobody, limit, status, said):
     assert (done.exit_code, said in done.stderr) == (status, True)
 
 
+@pytest.mark.parametrize(("limits", "status"), [("", 0), ("--max wrong_run=0", 1), ("--max wrong_run=0 --max errors=16", 0)])  # fmt: skip
+def test_a_scorer_that_crashes_does_not_pass_a_limit_by_holding_every_call(limits, status):
+    done = run("eval", SAMPLE / "calls.jsonl", "--scorer", "json:dumps", *limits.split())
+    assert (done.exit_code, "errors is 16, over 0" in done.stderr) == (status, bool(status))
+
+
+def test_the_gate_is_measured_with_a_calibration_and_tiers(tmp_path):
+    said = [{"role": "user", "content": "Set a timer for ten minutes"}]
+    timer = {"call": {"name": "set_timer", "arguments": {"minutes": 10}}, "messages": said}
+    cases, mislabelled, fitted = tmp_path / "right.jsonl", tmp_path / "wrong.jsonl", tmp_path / "calibration.json"
+    cases.write_text(json.dumps(timer | {"correct": True}))
+    mislabelled.write_text(json.dumps(timer | {"correct": False}))
+    # Fitted to hold this very call.
+    run("calibrate", mislabelled, "--risk", 0.5, "--out", fitted)
+    for options, held in (((), 0), (("--calibration", fitted), 1), (("--tier", "set_timer=always_ask"), 1)):
+        assert json.loads(run("eval", cases, "--json", *options).stdout)["right_interrupted"] == held
+        assert json.loads(run("gate", cases, "--json", *options).stdout)["action"] == ("ask" if held else "act")
+
+
 def test_a_stored_result_is_compared_and_versioned(tmp_path, nobody):
     run("eval", *nobody, "--out", out := tmp_path / "result.json")
     assert "0 fixed, 0 broken" in run("eval", *nobody, "--against", out).stdout
@@ -84,6 +103,7 @@ def test_a_stored_result_is_compared_and_versioned(tmp_path, nobody):
         ("--out a --report a", "the same file"),
         (". --out cases.jsonl", "would replace the cases"),
         ("--scorer json:nothing", "has no function 'nothing'"),
+        ("--scorer json:dumps --tier pay=low", "cannot go with"),
         ("--scorer features", "--fit go together"),
         ("--report missing/report.html", "a folder that exists"),
         ("cases.jsonl --out cases.jsonl", "would replace the cases"),

@@ -73,6 +73,37 @@ def test_the_errors_on_calls(tmp_path):
     assert (result["slices"]["x"]["wrong_run"], result["slices"]["x"]["right_interrupted"]) == (1, 1 / 2)
 
 
+def test_groups_slices_and_confidences_reach_the_figures_of_references(tmp_path):
+    def case(picked, confidence, group):
+        return reference(json.dumps({"entities": [picked], "confidence": confidence}), group=group, slice=picked)
+
+    cases = [case("a", 0.95, "p"), case("a", 0.75, "q"), case("b", 0.75, "r"), case("b", 0.15, "s")] * 5
+    result = evaluate(write(tmp_path / "c.jsonl", cases), echo)
+    # Four groups, two all right, count as n = 3: Wilson's half-width is z / (2 sqrt(3 + z^2)).
+    assert (result["accuracy"], result["intervals"]["accuracy"]) == (0.5, approx([0.12533, 0.87467], abs=1e-5))
+    # Two groups with no spread count as n = 2: the far end is z^2 / (2 + z^2).
+    assert result["slices"]["b"] == {
+        "cases": 10,
+        "accuracy": 0,
+        "intervals": {"accuracy": approx([0, 0.65762], abs=1e-5)},
+    }
+    assert [tuple(b.values()) for b in result["reliability"]] == [(5, 0.15, 0), (10, 0.75, 0.5), (5, 0.95, 1)]
+    assert result["calibration_error"] == approx((5 * 0.15 + 10 * 0.25 + 5 * 0.05) / 20)
+
+
+def test_a_calls_confidence_is_held_against_its_label_and_not_its_verdict(tmp_path):
+    cases = [call(True, "ask", 0.75), call(False, "act", 0.75), call(False, "ask", 0.15), call(True, "act", 0.95)]
+    result = evaluate(write(tmp_path / "c.jsonl", cases), echo)
+    assert result["calibration_error"] == approx((0.15 + 2 * 0.25 + 0.05) / 4)
+    assert [tuple(point.values()) for point in result["curve"]] == [(0.95, 0, 0.5), (0.75, 0.5, 0), (0.15, 1, 0)]
+
+
+def test_a_choice_that_fails_is_no_success_and_counts_as_help(tmp_path):
+    case = {"request": "not JSON", "options": ["take the oak"], "intent": [], "expected": "refuse"}
+    result = evaluate(write(tmp_path / "c.jsonl", [case, case | {"request": '"refuse"'}]), echo)
+    assert [result[name] for name in ("errors", "expected_decision", "success", "help_rate")] == [1, 0.5, 0.5, 0.5]
+
+
 def test_the_figures_of_choices(tmp_path):
     def choice(expected, intent, action, members, **answer):
         options = [{"text": m, "probability": 0.3, "in_set": True, "not_listed": m == "none"} for m in members]
@@ -208,6 +239,14 @@ def test_a_conversation_under_another_name_is_not_dropped(tmp_path):
     for case, field in (({"call": {"name": "x"}, "correct": True}, "messages"), (reference("x"), "history")):
         with pytest.raises(InputError, match=f"goes under \"{field}\", not 'chat'"):
             evaluate(write(tmp_path / "c.jsonl", [case | {"chat": turns}]), print)
+
+
+def test_the_nulls_of_an_exported_table_are_absent_fields(tmp_path):
+    blanks = dict.fromkeys(["id", "call", "correct", "history", "ambiguous", "slice", "group"])
+    path = write(tmp_path / "c.jsonl", [reference('["a"]', **blanks)])
+    assert (evaluate(path, echo)["accuracy"], [case.id for case in Selection().cases(path)]) == (1, [1])
+    with pytest.raises(InputError, match='goes under "history"'):
+        evaluate(write(path, [reference("x", **blanks, chat=[{"role": "user", "content": "x"}])]), echo)
 
 
 def test_a_call_case_may_keep_its_query_and_a_scorer_may_return_the_bare_action(tmp_path):
