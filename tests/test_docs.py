@@ -15,7 +15,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
     "page", [page for page in PAGES if "```python" in page.read_text("utf-8")], ids=lambda page: page.name
 )
 def test_the_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypatch, capsys):
-    """A comment that starts with `#>` is a line of output."""
+    """A comment that starts with `# >` is a line of output."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "example", module := ModuleType("example"))
     for block in re.findall(r"^```python\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL):
@@ -24,7 +24,7 @@ def test_the_examples_run_and_print_what_the_page_says(page, tmp_path, monkeypat
         except MissingExtraError as error:
             pytest.skip(str(error))
         printed = capsys.readouterr().out.splitlines()
-        if promised := re.findall(r"#> (.*)", block):
+        if promised := re.findall(r"# ?> (.*)", block):
             assert printed == promised
 
 
