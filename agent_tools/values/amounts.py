@@ -4,20 +4,20 @@ import re
 from collections.abc import Iterator
 
 from agent_tools.values.mention import Mention
-from agent_tools.values.numerals import NUMERAL, read_amount
+from agent_tools.values.numerals import AND_FRACTION, FRACTIONS, NUMERAL, read_amount
 from agent_tools.values.patterns import any_of, rx
 from agent_tools.values.plain import Plain
-from agent_tools.values.units import CURRENCIES, CURRENCY_CODES, MONEY_UNITS, UNITS
+from agent_tools.values.units import CURRENCIES, CURRENCY_CODES, DEGREES, HUNDREDTHS, MONEY_UNITS, UNITS
 
 _PREFIXES = [name for name in CURRENCIES if not name[-1].isalpha()] + list(CURRENCY_CODES)
 _AMOUNT = (
     rf"(?P<sign>(?<![\w%)])-|\b(?:minus|negative) )?(?:(?<![a-z])(?P<currency>{any_of(_PREFIXES)}) ?(?P<inner>-)?)?"
     rf"(?<!\d)(?P<digits>(?!(?<=[\w.])\.){NUMERAL})(?!\d)(?:(?: (?P<top>[1-7]))?/(?P<bottom>[2-8])(?![\d/]))?"
-    rf"(?:(?:st|nd|rd|th)\b|[ -]?(?P<unit>{any_of(UNITS)})(?![a-z]|(?<=[$€£])\d))?(?P<below> below (?:0|freezing)\b)?"
+    rf"(?:(?:st|nd|rd|th)\b|[ -]?(?P<unit>{any_of(UNITS)})(?![a-z]|(?<=[$€£])\d){AND_FRACTION}"
+    r"|(?<!\d\d\d)(?P<pence>p)\b)?(?P<below> below(?: 0\b| freezing\b|(?=[.,!?]|$)))?"
 )
 _CENTS = r"(?:,? and |,? )(\d\d?)(?![\w:%]|[.,]\d)( cents?\b| pence\b)?"
 _SECOND_HALF = r"[ -](\d\d)(?![\w:]|[.,]\d)"
-_HALF = rf"\bhalf (?:an? )?(?P<unit>{any_of(name for name in UNITS if len(name) > 1)})\b"
 
 
 def find_numbers(plain: Plain) -> Iterator[Mention]:
@@ -34,14 +34,14 @@ def find_numbers(plain: Plain) -> Iterator[Mention]:
             continue
         if joined := _joined(plain, found, readings[0], unit):
             readings, position, unit = joined
-        if found["sign"] == "-" or found["inner"] or found["below"]:
+        if unit in HUNDREDTHS or found["pence"]:
+            readings, unit = [round(value / 100, 9) for value in readings], HUNDREDTHS.get(unit, "gbp")
+        is_level = unit in DEGREES or plain.before(found.start(), 4) in (" to ", " at ")
+        if found["sign"] == "-" or found["inner"] or found["below"] or (found["sign"] and is_level):
             readings = [-value for value in readings]
         elif found["sign"]:
             readings = [-value for value in readings] + readings  # "Minus five" may be a subtraction.
         yield plain.mention("number", found.start(), position, readings, unit)
-    if "half" in plain.words:
-        for found in rx(_HALF).finditer(plain.text):
-            yield plain.mention("number", *found.span(), [0.5], UNITS[found["unit"]])
 
 
 def _readings(plain: Plain, found: re.Match[str], unit: str) -> list[float]:
@@ -51,29 +51,31 @@ def _readings(plain: Plain, found: re.Match[str], unit: str) -> list[float]:
         return [readings[0] + int(found["top"]) / bottom if found["top"] else readings[0] / bottom]
     if found["currency"] and found["unit"] == "m":
         return [value * 1e6 for value in readings]
-    return readings
+    return [value + FRACTIONS.get(found["extra"], 0) for value in readings]
 
 
 def _listed(plain: Plain, found: re.Match[str]) -> Iterator[Mention]:
     """The members of a list with no spaces, "1,2,3"."""
-    if "." not in found["digits"]:
+    if rx(r"[\d,]+").fullmatch(found["digits"]):
         start = plain.source_span(*found.span("digits"))[0]
         for item in rx(r"\d+").finditer(found["digits"]):
             yield Mention("number", start + item.start(), start + item.end(), item[0], (float(item[0]),))
 
 
 def _joined(plain: Plain, found: re.Match[str], value: float, unit: str) -> tuple[list[float], int, str] | None:
-    """A number said in two halves, "twelve fifty" or "ten dollars and five cents": its readings, end and unit."""
+    """A number said in two halves, "12€50" or "ten dollars and five cents": its readings, end and unit."""
     if not value.is_integer() or found.end() == len(plain.text):
         return None
     if unit in MONEY_UNITS and (cents := rx(_CENTS).match(plain.text, found.end())) and plain.is_free(*cents.span()):
         is_bare = found["unit"] and cents.start(1) == found.end() + 1 and len(cents[1]) == 2
         if cents[2] or is_bare:
             return [round(value + int(cents[1]) / 100, 2)], cents.end(), unit
+    if not unit and (cents := rx(r"([$€£])(\d\d)\b").match(plain.text, found.end())):
+        return [round(value + int(cents[2]) / 100, 2)], cents.end(), CURRENCIES[cents[1]]
     if found.end() == found.end("digits") and (half := rx(_SECOND_HALF).match(plain.text, found.end())):
         rest = rx(_AMOUNT).match(plain.text, half.start(1))
         if rest and value < 100 and plain.is_spelled(found.start("digits")) and plain.is_spelled(half.start(1)):
             unit = unit or UNITS.get(rest["unit"], "")
-            if plain.is_free(*half.span()) and (not unit or unit in MONEY_UNITS or unit in ("deg", "f", "c")):
+            if plain.is_free(*half.span()) and (not unit or unit in MONEY_UNITS or unit in DEGREES):
                 return [round(value + int(half[1]) / 100, 2), value * 100 + int(half[1])], rest.end(), unit
     return None

@@ -28,7 +28,8 @@ _ADDED = (
     rf"{_N}(?: [a-z]{{1,10}})? (?:{_MORE}|tip|on top)\b",
 )
 _TAKEN = (
-    rf"\b(?:minus|subtract|deduct|remove|take (?:away|off|out)|(?:{_LESS})(?:{_FEW_WORDS} by| it)?) (?:the )?{_N}",
+    rf"\b(?:minus|all but|subtract|deduct|remove|take (?:away|off|out)"
+    rf"|(?:{_LESS})(?:{_FEW_WORDS} by| it)?) (?:the )?{_N}",
     rf"{_N}(?: [a-z]{{1,10}})? (?:{_LESS}|discount)\b",
 )
 _DIVIDED = (
@@ -39,8 +40,8 @@ _DIVIDED = (
 _MULTIPLIED = (rf"{_N} ?(?:times|x)\b", rf"\b(?:times|x|multipl(?:y|ied){_FEW_WORDS} by) ?{_N}")
 _FACTORS = {"half": 1 / 2, "halve": 1 / 2, "halves": 1 / 2, "double": 2, "twice": 2, "triple": 3, "quadruple": 4}
 _FACTOR = (
-    r"\b(?:(?P<word>half|halve|halves|double|twice|triple|quadruple)(?! (?:past|an? hour|hour|room|bed|check|a day))"
-    r"|(?P<top>a|[1-9])[ -](?P<part>3rd|thirds|quarters?|4th|5th|fifths|10th))\b(?! (?:past|to \d|of an hour))"
+    r"\b(?:(?P<word>half|halve|halves|double|twice|triple|quadruple)(?! (?:past|room|bed|check))"
+    r"|(?P<top>a|[1-9])[ -](?P<part>3rd|thirds|quarters?|4th|5th|fifths|10th))\b(?! (?:past|to \d))"
 )
 _PARTS = {"3rd": 3, "thirds": 3, "quarter": 4, "quarters": 4, "4th": 4, "5th": 5, "fifths": 5, "10th": 10}
 _ROUND = (

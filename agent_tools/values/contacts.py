@@ -23,7 +23,8 @@ _LINK = (
 _PHONE = (
     r"[+(\d](?<![\w.+#$€£/-].)(?<!\d[,:].)(?:"
     r"(?<=\+) ?[1-9]\d{0,14}(?:[ .-]?\(\d{1,4}\))?(?:[ .-]?\d{1,8}){0,6}"
-    r"|(?:(?<=1)[ .-]?\(?\d{3}|(?<=\()\d{3}|(?<=\d)\d\d)(?:\) ?-?|[ .-])\d{3}[ .-]?\d{4}"
+    r"|(?:(?<=1)[ .-]?\(?\d{3}|(?<=\()\d{3}|(?<=\d)\d\d)(?:\) ?-?| - |[ ./-]|(?<=area code \d{3}), )"
+    r"\d{3}(?:(?:[ .-]| - )?\d{4}| \d\d \d\d)"
     r"|(?:(?<=0)|(?<=\()0)\d{1,4}\)?(?:[ -]\d{2,8}){1,4}"
     r"|(?<=0)\d(?:\.\d\d){4}|(?<=[2-9])\d\d[-.]\d{4}|(?<=5)55 ?\d{4}|(?<=\d)\d{9,10}"
     r")(?P<extension>,? ?(?:x|ext\.?|extension) ?\d{1,5})?(?![\w@%]|[-.,:/]\d)"
@@ -42,6 +43,8 @@ _LONG_NUMBER = (
 _TWO_DIGIT_COUNTRIES = (
     r"2[07]|3[0-469]|4[013-9]|5[1-8]|6[0-6]|8[1246]|9[0-58]"  # With 1 and 7, these leave the three-digit codes.
 )
+# In these countries a number is never given bare, so "202 555 0114" is not theirs.
+_DIAL_ZERO_FIRST = vocabulary("20 27 31 32 33 41 43 44 46 49 61 62 63 64 81 82 92 234 353 972")
 
 
 def find_emails(text: str, folded: str) -> Iterator[Mention]:
@@ -117,7 +120,7 @@ def local_forms(phone: str) -> set[str]:
     if not code:
         return set()
     national = phone[code.end() :]
-    return {phone[1:], national, "0" + national}
+    return {phone[1:], "0" + national, *([] if code[0][1:] in _DIAL_ZERO_FIRST else [national])}
 
 
 def find_accounts(text: str, folded: str) -> Iterator[Mention]:

@@ -22,7 +22,10 @@ from agent_tools.values.plain import Plain
 _TH = r"(?:st|nd|rd|th)"
 _END = r"(?!\w|[:.,]\d\d?\b| ?(?:[ap]\.?m\b|%|o'?clock))"
 _LINK = r"(?: ?- ?| (?:to|through|thru|until|till|and|or) )(?:the )?"
-_YEAR = r"(?:(?:,? ?|-| of )(?P<year>(?:19|20)\d\d)\b|,? (?:of )?(?P<which>this|next|last) year\b)?"
+_YEAR = (
+    rf"(?:(?:,? ?|-| of )(?P<year>(?:19|20)\d\d|20 [2-4]\d{_END}|(?:'|(?<=[a-z]{{3}}-))\d\d{_END}(?! {MONTH}))\b"
+    r"|,? (?:of )?(?P<which>this|next|last) year\b)?"
+)
 _YEAR_FIRST = r"(?<![\w.])(?P<year>\d{4})(?P<mark>[-/.])(?P<a>\d\d?)(?P=mark)(?P<b>\d\d?)(?!\d)"
 _YEAR_LAST = r"(?<![\w./$-])(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?:(?P=mark)(?P<year>\d{4}|\d\d))?(?![\w/]|\.\d)"
 _MONTH_FIRST = (
@@ -42,7 +45,8 @@ _ORDINAL = (
 )
 _RANKED = (
     r"[ -](?:1|one|ones|floor|time|option|choice|item|row|place|class|street|st|avenue|ave|grade|name|result|flight|"
-    r"order|number|link|email|message|song|track|birthday|anniversary|person|passenger|leg|half|quarter|week|page)\b"
+    r"order|number|link|email|message|song|track|birthday|anniversary|person|passenger|leg|half|quarter|week|page|"
+    rf"{WEEKDAY}(?= of| in))\b"
 )
 _NOT_A_DATE_AFTER = r" (?:of|cups?|inch|inches|tsp|tbsp|teaspoons?|pounds?|lbs?|miles?|hours?|stars?)\b"
 _MONTH_WORDS = frozenset(MONTHS)
@@ -84,8 +88,11 @@ def _nearest(plain: Plain, today: date, month: int, day: int) -> list[date]:
 
 def _years(found: re.Match[str], today: date) -> list[int]:
     if found["year"]:
-        return [int(found["year"])]
-    return [today.year + _STEPS[found["which"]]] if found["which"] else []
+        return list(full_years(rx(r"\D").sub("", found["year"]))[:1])
+    before = found.string[max(0, found.start() - 24) : found.start()]
+    lead = rx(r"\b(this|next|last) year,? (?:on |in )?(?:the )?$").search(before)
+    which = found["which"] or (lead[1] if lead else "")
+    return [today.year + _STEPS[which]] if which else []
 
 
 def _in_digits(plain: Plain, today: date) -> Iterator[Mention]:

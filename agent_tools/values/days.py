@@ -1,7 +1,7 @@
 """The calendar: names of months and weekdays, and arithmetic that never raises."""
 
 from collections.abc import Iterable
-from datetime import date, timedelta
+from datetime import date, time, timedelta
 
 from agent_tools.values.patterns import any_of
 
@@ -51,8 +51,22 @@ def month_bounds(year: int, month: int) -> list[date]:
     return days[:1] + days[-1:]
 
 
+def nth_weekday(year: int, month: int, weekday: int, place: int) -> list[date]:
+    """The first, second or later such weekday of a month, or with -1 the last."""
+    days = [day for day in valid_dates((year, month, day) for day in range(1, 32)) if day.weekday() == weekday]
+    return days[place - 1 : place] if place > 0 else days[-1:]
+
+
+def clock_after(clock: time, delta: timedelta) -> tuple[int, time]:
+    """The days carried, and the time on the clock, `delta` after `clock`."""
+    days, seconds = divmod(clock.hour * 3600 + clock.minute * 60 + clock.second + int(delta.total_seconds()), 86400)
+    return days, time(seconds // 3600, seconds // 60 % 60, seconds % 60)
+
+
 def moved(day: date, delta: timedelta, unit: str = "") -> list[date]:
     """`day` plus `delta`. Where it was said in months or years, the calendar's reading comes first."""
+    if unit == "workday":
+        delta = _past_weekends(day, delta.days)
     found = []
     months = delta.days / 30 if unit == "month" else delta.days / 365 * 12 if unit == "year" else 0.0
     if months and months.is_integer():
@@ -61,3 +75,9 @@ def moved(day: date, delta: timedelta, unit: str = "") -> list[date]:
     if not (found and unit == "year") and 1 <= day.toordinal() + delta.days <= date.max.toordinal():
         found.append(day + delta)
     return found
+
+
+def _past_weekends(day: date, workdays: int) -> timedelta:
+    way, weekday = (1, day.weekday()) if workdays >= 0 else (-1, (4 - day.weekday()) % 7)
+    weeks, rest = divmod(min(weekday, 4) + abs(workdays), 5)
+    return timedelta(way * (7 * weeks + rest - weekday))

@@ -2,11 +2,16 @@
 
 from agent_tools.values.patterns import rx
 
-NUMERAL = r"(?:\d{1,15}(?:[.,]\d{1,15}){0,5}|\.\d{1,15})"
+# Thousands may be parted by apostrophes, or by spaces where "2 100" cannot be a count and a size.
+_GROUPED = r"[1-9]\d{0,2}(?:(?:'\d{3}){1,4}|(?: \d{3}){0,3}(?: 000| \d{3}(?=(?:,\d\d)? ?(?:€|eur))))(?:[.,]\d\d)?(?!\d)"
+AND_FRACTION = r"(?: and (?P<extra>a half|a quarter|3 quarters)\b)?"
+FRACTIONS = {"a half": 0.5, "a quarter": 0.25, "3 quarters": 0.75}
+NUMERAL = "(?:" + _GROUPED + r"|\d{1,15}(?:[.,]\d{1,15}){0,5}|\.\d{1,15})"
 
 
 def read_numeral(digits: str) -> tuple[float, ...]:
     """Readings of "1,275", "19,99", "1.234,50" and the like; none for a version or a list such as "1,2,3"."""
+    digits = digits.replace("'", "").replace(" ", "")
     if digits.replace(".", "", 1).isdecimal():
         return (float(digits),)
     if rx(r"[1-9]\d{0,2}(?:,\d\d){0,4}(?:,\d{3})+(?:\.\d+)?").fullmatch(digits):

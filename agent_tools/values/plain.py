@@ -6,22 +6,26 @@ from typing import Any
 
 from agent_tools.values.mention import Mention
 from agent_tools.values.patterns import fold, rx, vocabulary
-from agent_tools.values.spoken import OPENERS, is_not_number, read_spoken
+from agent_tools.values.spelling import FRACTION, usual_form
+from agent_tools.values.spoken import OPENERS, read_spoken
 
-_TOKEN = r"[a-z]+|\d+(?:[.,]\d+)*|\s+|[^a-z\d\s]"
-_AFTER_DIGITS = vocabulary("hundred dozen thousand grand k million mil billion bn and")
+_TOKEN = rf"[a-z]+|{FRACTION}|2(?:moro|morrow|nite)\b|\d+(?:[.,]\d+)*|\s+|[^a-z\d\s]"
+_AFTER_DIGITS = vocabulary(
+    "hundred dozen thousand grand k m million mil billion bn lakh lakhs crore crores and point thirds quarters"
+)
 _LONGEST_NUMBER = 20
 
 
 class Plain:
-    """`source` in lower case, with single spaces, number words as digits and the `hidden` spans blanked out.
+    """`source` in lower case, with single spaces, usual spellings, numbers in digits and `hidden` spans blanked out.
 
     Finders match against `text` and `claim` what they use, so that the "3" of "March 3" is not also a time.
     """
 
     def __init__(self, source: str, hidden: Iterable[tuple[int, int]] = ()) -> None:
         self.source = source
-        tokens: list[str] = rx(_TOKEN).findall(_blanked(fold(source), hidden))
+        typed = [found[0] for found in rx(_TOKEN).finditer(_blanked(fold(source), hidden))]
+        tokens = list(map(usual_form, typed))
         self.words = frozenset(tokens)
         self._starts: list[int] = []
         self._source_starts: list[int] = []
@@ -29,12 +33,11 @@ class Plain:
         index = length = source_length = 0
         while index < len(tokens):
             piece, used = tokens[index], 1
-            size = len(piece)
             if piece.isspace():
                 piece = "\n" if "\n" in piece else " "
             elif piece in OPENERS or (piece[0].isdecimal() and not self.words.isdisjoint(_AFTER_DIGITS)):
                 piece, used = _number_at(tokens, index) or (piece, 1)
-                size = sum(map(len, tokens[index : index + used]))
+            size = sum(map(len, typed[index : index + used]))
             self._starts.append(length)
             self._source_starts.append(source_length)
             pieces.append(piece)
@@ -89,14 +92,11 @@ def _number_at(tokens: list[str], index: int) -> tuple[str, int] | None:
     """The digits for the number that starts at a token, and how many tokens it takes."""
     words, ends = [tokens[index]], [1]
     for offset, token in enumerate(tokens[index + 1 : index + 2 * _LONGEST_NUMBER], 2):
-        if token.isalpha():
+        if token.isalpha() or (words[-1] == "point" and token.isdecimal()):
             words.append(token)
             ends.append(offset)
         elif token not in (" ", "-"):
             break
-    if words[0] in ("one", "second", "oh"):
-        before = [token for token in tokens[max(0, index - 4) : index] if token not in (" ", "-")]
-        if is_not_number(words[0], before, words[1] if len(words) > 1 else ""):
-            return None
-    found = read_spoken(words)
+    before = [token for token in tokens[max(0, index - 4) : index] if token not in (" ", "-")]
+    found = read_spoken(words, *["", "", *before][-2:])
     return (found[0], ends[found[1] - 1]) if found else None

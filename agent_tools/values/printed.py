@@ -15,7 +15,7 @@ _SCALE = r"(?P<scale>[kmb]\b|bn\b| [mb]illion\b)?"
 _SIGN_FIRST = rf"(?P<unit>[$€£¥₹₩]) ?(?P<minus>-)?(?P<digits>{NUMERAL}){_SCALE}(?: (?P<code>{_CODE})\b)?(?!\d)"
 _CODE_FIRST = rf"(?P<unit>{_CODE})(?<!\w...) ?(?P<minus>-)?(?P<digits>{NUMERAL}){_SCALE}(?P<code>)(?!\w)"
 _UNIT_LAST = (
-    rf"(?P<digits>\d(?<![\w.,].)\d{{0,14}}(?:[.,]\d{{1,15}}){{0,5}})(?P<minus>){_SCALE} ?"
+    rf"(?=\d)(?<![\w.,])(?P<digits>{NUMERAL})(?P<minus>){_SCALE} ?"
     rf"(?P<unit>[$€£¥₹₩](?! ?\d)|(?:{_CODE}|dollars?|euros?|yen|rupees)\b)(?P<code>)"
 )
 _DATE_IN_DIGITS = (

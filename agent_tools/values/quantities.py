@@ -7,8 +7,10 @@ from agent_tools.values.amounts import find_numbers
 from agent_tools.values.dates import find_calendar_dates, find_whole_months
 from agent_tools.values.days import MONTHS, WEEKDAYS
 from agent_tools.values.detectors import find_identifiers
-from agent_tools.values.durations import find_durations, find_offsets
+from agent_tools.values.durations import find_durations
+from agent_tools.values.measures import with_wholes
 from agent_tools.values.mention import Mention
+from agent_tools.values.offsets import with_offsets
 from agent_tools.values.patterns import fold, rx, vocabulary
 from agent_tools.values.plain import Plain
 from agent_tools.values.relative import find_relative_dates
@@ -20,9 +22,10 @@ _FILE_NAME = (
     r".*\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|tsv|md|rtf|od[tsp]|jsonl?|xml|ya?ml|html?|log|bak|tmp|sql|db|zip|gz|tar|"
     r"png|jpe?g|gif|svg|heic|webp|mp[34]|m4a|mov|wav|mkv|avi|py|js|ts|sh|exe|dmg|iso|ics|eml|key|pages|numbers)\.?$"
 )
-_WEEKS_FROM = r"(?i)(?<!for )(?:\w+ )?(?:weeks?|fortnight) (?:from|on) "
 _PREFIXES = frozenset({*MONTHS, *WEEKDAYS, *CURRENCY_CODES}) | vocabulary("x at am pm noon midnight top under over")
-_SUFFIXES = frozenset({*MONTHS, *UNITS}) | vocabulary("st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz")
+_SUFFIXES = frozenset({*MONTHS, *UNITS}) | vocabulary(
+    "st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz moro nite"
+)
 
 
 def find_quantities(text: str, now: datetime) -> list[Mention]:
@@ -33,15 +36,12 @@ def find_quantities(text: str, now: datetime) -> list[Mention]:
     found = list(find_calendar_dates(plain, today)) if has_digits else []
     found += find_relative_dates(plain, today)
     found += find_whole_months(plain, today)
-    times = list(find_times(plain))
-    durations = find_durations(plain)
-    offsets = list(find_offsets(plain, durations, found, now))
-    # "A week from Monday" does not name Monday.
-    stepped_over = {m.end for m in offsets if rx(_WEEKS_FROM).match(text, m.start, m.end)}
-    found = [m for m in found if m.end not in stepped_over] + offsets + times
-    found += [plain.mention("duration", start, end, [delta], unit) for start, end, delta, unit in durations]
-    if has_digits or "half" in plain.words:
-        found += find_numbers(plain)
+    found += find_times(plain)
+    spans = find_durations(plain)
+    durations = [plain.mention("duration", start, end, [delta], unit) for start, end, delta, unit in spans]
+    found = with_offsets(plain, spans, found, now) + durations
+    if has_digits:
+        found += with_wholes(text, list(find_numbers(plain)), durations)
     return sorted(found, key=lambda mention: (mention.start, -mention.end))
 
 
@@ -67,7 +67,7 @@ def _is_code(chunk: str) -> bool:
         return True
     if (prefix := rx(r"([a-z]+)-?\d").match(chunk)) and prefix[1] not in _PREFIXES:
         return True
-    if rx(r"\da(?!\.m)\b|(?<!-\d)\dt\d").search(chunk):
+    if rx(r"\da(?!\.m)\b|(?<!-\d)\dt\d|\dk\d").search(chunk):
         return True
     suffixes = rx(r"(?<=\d)[a-z]+").findall(chunk)
     return any(suffix not in _SUFFIXES and not (len(suffix) > 4 and chunk.endswith(suffix)) for suffix in suffixes)

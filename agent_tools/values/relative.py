@@ -5,18 +5,26 @@ from collections.abc import Callable, Iterator
 from datetime import date
 
 from agent_tools.values.dates import PAST
-from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, WEEKDAYS, month_at, month_bounds, valid_dates
+from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, WEEKDAYS, month_at, month_bounds, nth_weekday, valid_dates
+from agent_tools.values.holidays import HOLIDAY, HOLIDAY_WORDS, holiday
 from agent_tools.values.mention import Mention
-from agent_tools.values.patterns import any_of, rx, vocabulary
+from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
 
-_TOMORROW = vocabulary("tomorrow tomorrows tmrw tmr tmw tomoz tomorow tommorow tommorrow")
-_TODAY = vocabulary("today todays tonight tonite eod")
 _NAMED_DAY = (
-    rf"\b(?:(?:the )?day (?:(?P<after>after {any_of(_TOMORROW)})|(?P<before>before yesterday))"
-    rf"|(?P<tomorrow>{any_of(_TOMORROW)})|(?P<yesterday>yesterday|last night)|{any_of(_TODAY)}"
+    r"\b(?:(?:the )?day (?:(?P<after>after tomorrow)|(?P<before>before yesterday))|(?P<week>tomorrow week)"
+    r"|(?P<tomorrow>tomorrow)|(?P<yesterday>yesterday|last night)|today|tonight|eod"
     r"|this (?:morning|afternoon|evening)|end of (?:the )?day|right (?:now|away))\b"
 )
+_NTH_WEEKDAY = (
+    rf"\b(?:the )?(?:(?P<place>[1-5])(?:st|nd|rd|th)|last) (?P<day>{WEEKDAY}) (?:of|in) (?:the )?"
+    rf"(?:(?:(?P<which>this|next|last|each|every) )?month|(?P<month>{MONTH})(?:,? (?P<year>(?:19|20)\d\d))?)\b"
+)
+_WEEKS_AWAY = (
+    rf"\b(?:(?P<day>{WEEKDAY}),? )?(?:in (?P<count>\d\d?|a) weeks?(?:'? time)?|(?:the )?week after next)"
+    rf"(?(day)|,? (?:on )?(?:an? |the )?(?P<after>{WEEKDAY}))\b"
+)
+_WEEKDAYS_AWAY = rf"\b(?P<count>\d) (?P<day>{WEEKDAY})s (?:from (?:now|today)|(?P<ago>ago))\b"
 _WEEKDAY = (
     r"\b(?:(?P<ahead>this|next|last) week(?:'s|,)? (?:on )?|(?P<which>(?:this )?(?:coming|past)|upcoming|this|next|last"
     rf"|previous|following) )?(?P<day>{WEEKDAY})s?\b(?:,? (?:of |in )?(?:the )?(?P<week>this|next|last|coming) week\b"
@@ -27,17 +35,6 @@ _PERIOD = (
     rf"(?:(?P<which>this|next|last|past|coming|current) )?(?P<period>weekend|week|month|year|{MONTH})\b"
     r"(?P<extra> after next\b)?"
 )
-_HOLIDAYS = {
-    "christmas eve": (12, 24),
-    "christmas": (12, 25),
-    "xmas": (12, 25),
-    "boxing day": (12, 26),
-    "new years eve": (12, 31),
-    "new years": (1, 1),
-    "halloween": (10, 31),
-    "valentines": (2, 14),
-}
-_HOLIDAY = r"\b(christmas eve|christmas|xmas|boxing day|new year'?s eve|new year'?s|halloween|valentine'?s)(?: day)?\b"
 _STEPS = {"next": 1, "coming": 1, "last": -1, "past": -1}
 _ALSO_WORDS = vocabulary("sat sun wed")
 
@@ -60,12 +57,43 @@ def _from(today: date, *offsets: int) -> list[date]:
 
 
 def _named_day(found: re.Match[str], plain: Plain, today: date) -> list[date]:
-    return _from(today, {"after": 2, "tomorrow": 1, "yesterday": -1, "before": -2}.get(found.lastgroup or "", 0))
+    offsets = {"week": 8, "after": 2, "tomorrow": 1, "yesterday": -1, "before": -2}
+    return _from(today, offsets.get(found.lastgroup or "", 0))
+
+
+def _nth_weekday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
+    if found["month"]:
+        years = [int(found["year"])] if found["year"] else [today.year, today.year + 1]
+        months = [(year, MONTHS[found["month"]]) for year in years]
+    elif found["which"] in ("this", "next", "last"):
+        months = [month_at(today, _STEPS.get(found["which"], 0))]
+    else:
+        months = [month_at(today, 0), month_at(today, 1)]
+    days = [day for month in months for day in nth_weekday(*month, WEEKDAYS[found["day"]], int(found["place"] or -1))]
+    return _upcoming(days, plain, today) or days
+
+
+def _upcoming(days: list[date], plain: Plain, today: date) -> list[date]:
+    """The next of `days`, and the last one too if the text looks back."""
+    return [day for day in days if day >= today][:1] + [day for day in days if day < today and plain.has(PAST)][-1:]
+
+
+def _weeks_away(found: re.Match[str], plain: Plain, today: date) -> list[date]:
+    weeks = 1 if found["count"] == "a" else int(found["count"] or 2)
+    return _from(today, 7 * weeks + WEEKDAYS[found["day"] or found["after"]] - today.weekday())
+
+
+def _weekdays_away(found: re.Match[str], plain: Plain, today: date) -> list[date]:
+    sign = -1 if found["ago"] else 1
+    nearest = sign * (WEEKDAYS[found["day"]] - today.weekday()) % 7 or 7
+    return _from(today, sign * (nearest + 7 * (int(found["count"]) - 1)))
 
 
 def _weekday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
     if (gap := rx(r"\.?,? (?:the )?\w").match(plain.text, found.end())) and not plain.is_free(*gap.span()):
         return []  # The date that follows, as in "Friday, June 5", says which Friday.
+    if rx(r" (?:after|before)(?: that)?(?:[.,!?]|$)").match(plain.text, found.end()):
+        return []  # "The Friday after" counts from another day.
     if found[0].removesuffix("s") in _ALSO_WORDS and rx(r"\b(?:the|i|we|he|she|they) $").search(
         plain.before(found.start())
     ):
@@ -117,13 +145,20 @@ def _period(found: re.Match[str], plain: Plain, today: date) -> list[date]:
 
 
 def _holiday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
-    days = valid_dates((today.year + step, *_HOLIDAYS[found[1].replace("'", "")]) for step in (-1, 0, 1))
-    return [day for day in days if day >= today][:1] + [day for day in days if day < today and plain.has(PAST)][-1:]
+    return _upcoming([day for step in (-1, 0, 1) for day in holiday(found[1], today.year + step)], plain, today)
 
 
+_DAY_WORDS = frozenset(WEEKDAYS) | {f"{day}s" for day in WEEKDAYS}
 _RULES: tuple[tuple[frozenset[str], str, _Reader], ...] = (
-    (_TOMORROW | _TODAY | vocabulary("yesterday night morning afternoon evening end right"), _NAMED_DAY, _named_day),
-    (frozenset(WEEKDAYS) | {f"{day}s" for day in WEEKDAYS}, _WEEKDAY, _weekday),
+    (
+        vocabulary("today tonight eod tomorrow yesterday night morning afternoon evening end right"),
+        _NAMED_DAY,
+        _named_day,
+    ),
+    (HOLIDAY_WORDS, HOLIDAY, _holiday),
+    (_DAY_WORDS, _NTH_WEEKDAY, _nth_weekday),
+    (_DAY_WORDS, _WEEKS_AWAY, _weeks_away),
+    (_DAY_WORDS, _WEEKDAYS_AWAY, _weekdays_away),
+    (_DAY_WORDS, _WEEKDAY, _weekday),
     (vocabulary("weekend week month year end start beginning middle mid day"), _PERIOD, _period),
-    (vocabulary("christmas xmas boxing year years halloween valentine valentines"), _HOLIDAY, _holiday),
 )

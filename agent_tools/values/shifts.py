@@ -5,7 +5,7 @@ from dataclasses import replace
 from datetime import date, time, timedelta
 from itertools import islice
 
-from agent_tools.values.days import moved
+from agent_tools.values.days import clock_after, moved
 from agent_tools.values.mention import Mention
 from agent_tools.values.patterns import fold, rx
 
@@ -14,7 +14,7 @@ MAX_SHIFTS = 6
 
 _STEP = (
     r"\b(?:(?:the next|following|(previous)) (day|morning|week)"
-    r"|the (day|night|week) (?:after|(before))(?! tomorrow| yesterday))\b"
+    r"|the (day|night|week) (?:after|(before)))\b"
 )
 _EARLIER_AFTER = r" (?:earlier|early|before|beforehand|sooner|prior|ahead of|in advance|shorter)\b"
 _LATER_AFTER = r" (?:later|late|after|afterwards|longer|from)\b"
@@ -26,7 +26,6 @@ _VERBS = (
     (r"\b(?:forward|ahead)\b", (-1, 1)),
     (r"\b(?:move|shift|bump|reschedule)\b.* by $", (1, -1)),
 )
-_DAY = 86400
 
 
 def shifted(text: str, mentions: Sequence[Mention], bases: Sequence[Mention]) -> list[Mention]:
@@ -36,7 +35,9 @@ def shifted(text: str, mentions: Sequence[Mention], bases: Sequence[Mention]) ->
     """
     folded = fold(text)
     found: dict[tuple[str, int, tuple[date | time, ...]], Mention] = {}
-    for shift in islice(_durations(text, folded, mentions), MAX_SHIFTS):
+    # A duration inside a moment, as in "in an hour" or "the day after Easter", has been counted already.
+    counted = {index for m in mentions if m.kind in ("date", "time") for index in range(m.start, m.end)}
+    for shift in islice((m for m in _durations(text, folded, mentions) if m.start not in counted), MAX_SHIFTS):
         signs = _signs(folded, shift)
         own = [m for m in mentions if m.end <= shift.start or m.start >= shift.end]
         anchors = [m for m in (*own, *bases) if m.kind in ("date", "time")][:MAX_BASES]
@@ -49,7 +50,7 @@ def shifted(text: str, mentions: Sequence[Mention], bases: Sequence[Mention]) ->
                 if anchor.kind == "date":
                     readings += _dates(anchor, delta, shift.unit, clocks, is_stay)
                 elif delta.seconds:
-                    readings += [_later(clock, delta)[1] for clock in anchor.readings]
+                    readings += [clock_after(clock, delta)[1] for clock in anchor.readings]
             if distinct := tuple(dict.fromkeys(readings)):
                 found[anchor.kind, shift.start, distinct] = replace(shift, kind=anchor.kind, readings=distinct, unit="")
     return list(found.values())
@@ -66,7 +67,7 @@ def _signs(folded: str, shift: Mention) -> tuple[int, ...]:
     if shift.kind == "step":
         return (1,)
     before = rx(r"[.!?;\n] ").split(folded[max(0, shift.start - 60) : shift.start])[-1]
-    if rx(r"\b(?:in|within|every|last|past) $").search(before) or rx(r" (?:ago|from now)\b").match(folded, shift.end):
+    if before.endswith("every "):
         return ()
     if rx(_EARLIER_AFTER).match(folded, shift.end):
         return (-1,)
@@ -76,15 +77,9 @@ def _signs(folded: str, shift: Mention) -> tuple[int, ...]:
     return next((signs for cue, signs in _VERBS if rx(cue).search(before + (trail[0] if trail else ""))), (1,))
 
 
-def _later(clock: time, delta: timedelta) -> tuple[int, time]:
-    """The days carried, and the time on the clock, `delta` after `clock`."""
-    days, seconds = divmod(clock.hour * 3600 + clock.minute * 60 + clock.second + int(delta.total_seconds()), _DAY)
-    return days, time(seconds // 3600, seconds // 60 % 60, seconds % 60)
-
-
 def _dates(anchor: Mention, delta: timedelta, unit: str, clocks: Sequence[time], is_stay: bool) -> list[date]:
     if delta.seconds:
-        deltas = [timedelta(days) for days in dict.fromkeys(_later(clock, delta)[0] for clock in clocks) if days]
+        deltas = [timedelta(days) for days in dict.fromkeys(clock_after(clock, delta)[0] for clock in clocks) if days]
     else:
         # "For three days" may count the first day; "for three nights" may not.
         deltas = [delta, delta - timedelta(1)] if is_stay else [delta]

@@ -9,19 +9,21 @@ from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
 from agent_tools.values.units import UNITS
 
-_PERIOD = r"(?:morning|afternoon|evening|night|tonight|tonite)"
+_PERIOD = r"(?:morning|afternoon|evening|night|tonight)"
 _TAIL = (
-    r"(?P<oclock> ?o['\" ]{0,2}clock\b)?(?: ?(?P<half>[ap])(?:\.m\b\.?| ?m\b)|(?P<p>p)\b)?"
+    r"(?P<oclock> ?o['\" ]{0,2}clock\b|(?<=at \d\d)h\b)?"
+    r"(?:(?: in the)? ?(?P<half>[ap])(?:\.m\b\.?| ?m\b)|(?<!\b1[3-9])(?<!\b[2-9]\d)(?P<p>p)\b)?"
     rf"(?P<ish>[ -]?ish\b| sharp\b)?(?: (?:in the |at |this )?(?P<period>{_PERIOD}|noon|midnight)\b)?"
 )
 _CLOCK = (
     r"(?<![\d.,$€£#/])(?:(?<![a-z])|(?<=\dt))(?:(?P<packed>\d{3,4})|(?P<hour>\d\d?)"
-    r"(?:(?P<mark>[:.h -])(?P<minute>[0-5]\d)(?![\d:]\d*[:/]\d\d:|\d)(?:(?<=:\d\d):(?P<second>[0-5]\d)(?:\.\d{1,9})?"
+    r"(?:(?P<mark>[:;.h -])(?P<minute>[0-5]\d)(?![\d:]\d*[:/]\d\d:|\d)(?:(?<=:\d\d):(?P<second>[0-5]\d)(?:\.\d{1,9})?"
     rf"(?:z|[+-]\d\d:?\d\d(?!:))?|z)?)?){_TAIL}(?![\w%/]|[.,:]\d)"
 )
 _HOUR_ALONE = rf"(?P<hour>\d\d?)(?P<packed>)(?P<mark>)(?P<minute>)(?P<second>){_TAIL}(?![\w%/]|[.,:]\d)"
 _AROUND_HOUR = (
-    r"\b(?:(?:a )?(?P<amount>half|quarter|\d\d?)(?P<said> min(?:ute)?s?)?[ -](?P<way>past|after|to|till|til|before)"
+    r"\b(?:(?:a )?(?P<amount>half|quarter|\d\d?)(?P<said> min(?:ute)?s?)?[ -](?P<way>past|after|to|till|til|before"
+    r"|(?:(?<=at quarter )|(?<=at a quarter ))of)"
     rf"[ -]|half )(?P<hour>\d\d?|noon|midnight){_TAIL}(?![\w%]|[.,:]\d)"
 )
 _NAMED = r"\b(?:noon|midday|midnight)(?:ish)?\b"
@@ -39,7 +41,7 @@ _MAY_FOLLOW = vocabulary(
     "until till i we not thanks monday tuesday wednesday thursday friday saturday sunday every each est pst cst utc gmt"
 )
 _COUNTED = vocabulary("people person of star adult guest ticket seat bed bedroom more per")
-_HINT = r"(?<!good )\b(morning|afternoon|evening|night|tonight|tonite|breakfast|brunch|lunch|dinner|supper)\b"
+_HINT = r"(?<!good )\b(morning|afternoon|evening|night|tonight|breakfast|brunch|lunch|dinner|supper)\b"
 _MEALS = vocabulary("breakfast brunch lunch dinner supper")
 # The hours that a word allows, counted on past midnight.
 _HOURS = {
@@ -50,7 +52,6 @@ _HOURS = {
     "evening": range(15, 25),
     "night": range(17, 29),
     "tonight": range(16, 28),
-    "tonite": range(16, 28),
     "noon": range(11, 16),
     "midnight": range(23, 27),
     "breakfast": range(5, 12),
@@ -61,7 +62,7 @@ _HOURS = {
 }
 _HINT_WORDS = frozenset(_HOURS) - {"a", "p"}
 _WAKING = vocabulary("wake alarm")
-_AROUND_WORDS = vocabulary("past after to till til before half")
+_AROUND_WORDS = vocabulary("past after to till til before half quarter")
 _NAMED_WORDS = vocabulary("noon noonish midday midnight")
 
 
@@ -91,7 +92,7 @@ def _around_the_hour(plain: Plain) -> Iterator[Mention]:
             continue
         if is_certain:
             plain.claim(*found.span())
-        offset = -minutes if found["way"] in ("to", "till", "til", "before") else minutes
+        offset = -minutes if found["way"] in ("to", "till", "til", "before", "of") else minutes
         hours = [hour] if is_named else _hours(plain, found, hour)
         if hour == 12 and offset < 0 and not is_named:  # "Quarter to twelve in the morning" is just before noon.
             hours = [eleven + 1 for eleven in _hours(plain, found, 11)] + (hours if found["half"] else [])

@@ -2,7 +2,7 @@ from datetime import datetime
 
 import pytest
 
-from agent_tools.values import computed, conversions, find_quantities, parse_value, shifted
+from agent_tools.values import computed, conversions, find_quantities, parse_value, shifted, unit_named
 from agent_tools.values.arithmetic import MAX_RESULTS
 
 NOW = datetime(2026, 3, 4, 9, 15)
@@ -15,7 +15,7 @@ NOW = datetime(2026, 3, 4, 9, 15)
         ("two weeks", {2, 14}),
         ("a year", {1, 12, 365}),
         ("15%", {15, 0.15}),
-        ("$19.99", {19.99, 1999}),
+        ("$19.99", {19.99}),
         ("72°F", {72, 22, 22.2}),
         ("20 celsius", {68}),
         ("2 kg", {2000, 4.4}),
@@ -30,9 +30,31 @@ def test_conversions(text: str, expected: set[float]) -> None:
 
 
 @pytest.mark.parametrize(
+    ("text", "name", "description", "right", "wrong"),
+    [
+        ("$50", "amount", "", 50, 5000),
+        ("$50", "amount cents", "", 5000, 50),
+        ("$50", "amount", "In the smallest currency unit", 5000, 50),
+        ("$50", "min price", "", 50, 3000),
+        ("2 hours", "minutes", "", 120, 2),
+        ("2 hours", "duration", "Length in seconds", 7200, 120),
+        ("12 stone", "weight lbs", "", 168, 12),
+        ("six foot two", "height cm", "", 188, 183),
+        ("2 min 30", "seconds", "", 150, 120),
+    ],
+)
+def test_a_value_is_converted_to_the_unit_of_its_parameter(text, name, description, right, wrong) -> None:
+    found = {value for m in find_quantities(text, NOW) for value in conversions(m, unit_named(name, description))}
+    assert found & {right, wrong} == {right}
+
+
+@pytest.mark.parametrize(
     ("text", "bases", "expected"),
     [
         ("send half", [84], {42}),
+        ("raise it half a degree", [21], {21.5}),
+        ("bump it by a degree", [68], {69}),
+        ("all but 20", [90], {70}),
         ("a third of it", [100], {33.33}),
         ("double it", [21], {42}),
         ("split it three ways", [90], {30}),
@@ -84,6 +106,7 @@ def test_computed_is_bounded() -> None:
         ("at 2pm for 90 minutes", "", {"15:30:00"}),
         ("in 20 minutes", "15:00", set()),
         ("move it", "15:00", set()),
+        ("the day before Halloween", "2026-10-30", set()),
     ],
 )
 def test_shifted(text: str, base: str, expected: set[str]) -> None:

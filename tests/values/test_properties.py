@@ -5,6 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agent_tools.values import (
+    as_written,
     computed,
     conversions,
     detect,
@@ -21,7 +22,7 @@ PIECES = (
     "0|1|7|12|24|30|59|2026|0001-01-01|9999-12-31|99999999999|1.5|1,275|3/4|6:30|3rd|one|twenty|second|hundred|million|"
     "a|and|half|quarter|point|oh|dozen|k|past|to|at|in|for|from|ago|of|the|next|last|end|am|pm|noon|tonight|march|fri|"
     "week|month|years|hours|min|h|$|€|%|minus|plus|split|ways|each|round|up|by|me|friends|today is|back|T|Z|PT|M|"
-    "555-0114|+1|@|example.com|http://|(|)|Main St|İ|٣|²"
+    "555-0114|+1|@|example.com|http://|(|)|Main St|İ|٣|²|½|'|foot|thirds|easter|after|before|day|business days|dot|o"
 )
 pieces = st.tuples(st.sampled_from(PIECES.split("|")), st.sampled_from([" ", " ", " ", "", "-", ", ", ".", ":", "\n"]))
 texts = st.one_of(st.text(max_size=30), st.lists(pieces.map("".join), max_size=8).map("".join))
@@ -42,6 +43,7 @@ def test_nothing_raises_and_spans_are_valid(text: str, old: str, now: datetime) 
     assert all(a.end <= b.start for a, b in pairwise(entities))
     computed(text, said, [0, 12.5])
     stated_now(text)
+    as_written(text.lower())
 
 
 @quick
@@ -66,5 +68,5 @@ def test_money_round_trips(cents: int) -> None:
     price = f"${cents / 100:,.2f}"
     (m,) = find_quantities(f"send {price}.", NOW)
     assert same_value(m, detect(price)[0])
-    assert cents in conversions(m)
+    assert conversions(m, "cent") == {cents}
     assert substitute("$1,000.00", m) == price

@@ -41,6 +41,24 @@ def readings(text: str, kind: str, now: datetime = NOW) -> list[tuple[object, ..
         ("the twenty-first floor", (21,), ""),
         ("a 2-bedroom", (2,), ""),
         ("just one ticket", (1,), ""),
+        ("a buck fifty", (1.5,), "usd"),
+        ("fifty cents", (0.5,), "usd"),
+        ("75p", (0.75,), "gbp"),
+        ("12€50", (12.5,), "eur"),
+        ("1 200 euros", (1200,), "eur"),
+        ("CHF 1'250.50", (1250.5,), "chf"),
+        ("1.2M dollars", (1200000,), "usd"),
+        ("2 lakh rupees", (200000,), "inr"),
+        ("a grand and a half", (1500,), ""),
+        ("three quarters of a million", (750000,), ""),
+        ("a litre and a half", (1.5,), "l"),
+        ("a quarter pound", (0.25,), "pound"),
+        ("1½ kg", (1.5,), "kg"),
+        ("20 point 5", (20.5,), ""),
+        ("point five", (0.5,), ""),
+        ("set it to minus eighteen", (-18,), ""),
+        ("five below", (-5,), ""),
+        ("fifteen dollers", (15,), "usd"),
     ],
 )
 def test_numbers(text: str, expected: tuple[float, ...], unit: str) -> None:
@@ -62,6 +80,13 @@ def test_numbers(text: str, expected: tuple[float, ...], unit: str) -> None:
         ("mail one@example.com", []),
         ("the work one", []),
         ("that one is fine", []),
+        ("$3 a pound", [3]),
+        ("at this point five", [5]),
+        ("2 100 dollar bills", [2, 100]),
+        ("six foot two", [74, 6, 2]),
+        ("5'11\"", [71, 5, 11]),
+        ("7 lb 6 oz", [118, 7, 6]),
+        ("5 lb 2 bags", [5, 2]),
     ],
 )
 def test_which_digits_are_numbers(text: str, expected: list[float]) -> None:
@@ -106,6 +131,15 @@ def test_which_digits_are_numbers(text: str, expected: list[float]) -> None:
         ("at 5 dollars", ""),
         ("two grand", ""),
         ("in 2026", ""),
+        ("at quarter of six", "17:45 05:45"),
+        ("at oh six hundred", "06:00"),
+        ("at zero seven thirty", "07:30"),
+        ("nine o five pm", "21:05"),
+        ("at 19h", "19:00"),
+        ("8;30pm", "20:30"),
+        ("4 in the a.m.", "04:00"),
+        ("half an hour after noon", "12:30"),
+        ("send 20p", ""),
     ],
 )
 def test_times(text: str, expected: str) -> None:
@@ -154,6 +188,28 @@ def test_times(text: str, expected: str) -> None:
         ("I sat in the sun, and may march", ""),
         ("the 2nd option", ""),
         ("February 30", ""),
+        ("the first Monday in April", "04-06"),
+        ("the last Friday of the month", "03-27"),
+        ("the second Tuesday of next month", "04-14"),
+        ("the Monday after Christmas", "12-28"),
+        ("the Saturday before the 20th", "03-14"),
+        ("the day before Halloween", "10-30"),
+        ("3 days before March 20", "03-17"),
+        ("3 nights from March 20", "03-23, 03-20"),
+        ("two Fridays from now", "03-13"),
+        ("Monday in two weeks", "03-16"),
+        ("the week after next on Tuesday", "03-17"),
+        ("tomorrow week", "03-12"),
+        ("in 3 business days", "03-09"),
+        ("4 working days ago", "02-26"),
+        ("Good Friday", "04-03"),
+        ("Easter Sunday", "04-05"),
+        ("Thanksgiving", "11-26"),
+        ("St. Patrick's Day", "03-17"),
+        ("thrusday", "03-05"),
+        ("2moro", "03-05"),
+        ("28 Mar-15 Apr", "03-28, 04-15"),
+        ("the Friday after", ""),
     ],
 )
 def test_dates(text: str, expected: str) -> None:
@@ -163,6 +219,29 @@ def test_dates(text: str, expected: str) -> None:
 
 def test_a_date_without_a_year_may_be_next_year() -> None:
     assert readings("January 5", "date", datetime(2026, 12, 20))[0][0] == date(2027, 1, 5)
+
+
+@pytest.mark.parametrize("text", ["15 Apr '27", "15-Apr-27", "April 15 twenty twenty-seven", "next year on April 15th"])
+def test_a_year_in_any_form_is_kept(text: str) -> None:
+    assert (date(2027, 4, 15),) in readings(text, "date")
+
+
+@pytest.mark.parametrize("day", [date(1954, 4, 18), date(1981, 4, 19), date(2024, 3, 31), date(2038, 4, 25)])
+def test_easter(day: date) -> None:
+    assert readings("Easter", "date", datetime(day.year, 1, 1)) == [(day,)]
+
+
+@pytest.mark.parametrize(
+    ("today", "text", "day"),
+    [
+        (6, "in 1 business day", 9),
+        (7, "in 5 business days", 13),
+        (8, "1 business day ago", 6),
+        (9, "5 workdays ago", 2),
+    ],
+)
+def test_business_days_skip_weekends(today: int, text: str, day: int) -> None:
+    assert readings(text, "date", datetime(2026, 3, today)) == [(date(2026, 3, day),)]
 
 
 @pytest.mark.parametrize(
@@ -181,6 +260,12 @@ def test_a_date_without_a_year_may_be_next_year() -> None:
         ("a couple of hours", 120),
         ("three nights", 3 * 1440),
         ("fortnight", 14 * 1440),
+        ("an hour and three quarters", 105),
+        ("¾ of an hour", 45),
+        ("3/4 of an hour", 45),
+        ("two thirds of an hour", 40),
+        ("2 min 30", 2.5),
+        ("a twenty second break", 1 / 3),
     ],
 )
 def test_durations(text: str, minutes: float) -> None:
