@@ -1,11 +1,12 @@
 """The entities in a conversation: records in JSON tool results, and contact details in their text."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from agent_tools.context import Entity, Message, as_text
+from agent_tools.errors import validated
 from agent_tools.resolve.literals import parse_literal
 from agent_tools.text import spaced
 from agent_tools.values import CONTACT_TYPES as CONTACT_TYPES
@@ -133,8 +134,9 @@ def record_groups(messages: Sequence[Message]) -> list[Group]:
     return sorted(reader.groups.values(), key=lambda group: group.turn)
 
 
-def conversation_entities(messages: Sequence[Message]) -> list[Entity]:
-    """What a reference could mean in `messages`: each record once, as it was last seen, and details that were said."""
+def conversation_entities(history: Sequence[Message | Mapping[str, Any]]) -> list[Entity]:
+    """What a reference could mean in `history`: each record once, as it was last seen, and details that were said."""
+    messages = [validated(Message, turn, f"history[{n}]") for n, turn in enumerate(history)]
     said = _Reader()
     for turn, message in enumerate(messages):
         if message.role in ("user", "assistant"):

@@ -14,6 +14,8 @@ from agent_tools.screen.result import Format, Screen
 from agent_tools.text import listed
 
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|II\*\0|MM\0\*|BM....\0\0\0\0", re.DOTALL)
+# A dump that was copied from a chat or a page of Markdown.
+_FENCED = re.compile(r"\A```\w*(\n.*\n)```\s*\Z", re.DOTALL)
 _SNAPSHOT = {"mode": "ai", "boxes": True}
 _UNKNOWN = (
     "not a known screen format (Android or XCUITest XML, an ARIA snapshot, Chrome's accessibility tree, "
@@ -85,6 +87,8 @@ def _read(content: str | bytes, name: str, format: Format | None, *, is_text: bo
             return read_dump(recognise(data), "tesseract").model_copy(update={"format": "image"})
         with file_errors(name):
             text = io.TextIOWrapper(io.BytesIO(data), "utf-8-sig").read()
+        if text.count("\n```") == 1:
+            text = _FENCED.sub(r"\1", text)
         if format is None and not text.strip():
             raise DumpError("is empty")
         format = format or recognised(text) or ("text" if is_text else None)

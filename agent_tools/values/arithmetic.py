@@ -6,7 +6,7 @@ from itertools import islice
 from math import ceil, floor, isfinite
 
 from agent_tools.values.mention import Mention
-from agent_tools.values.numerals import NUMERAL, read_numeral
+from agent_tools.values.numerals import AND_FRACTION, FRACTIONS, NUMERAL, read_numeral
 from agent_tools.values.patterns import rx
 from agent_tools.values.plain import Plain
 from agent_tools.values.units import MONEY_UNITS
@@ -97,7 +97,8 @@ def _operands(plain: Plain, patterns: Sequence[str]) -> Iterator[tuple[re.Match[
         for found in rx(pattern).finditer(plain.text):
             if plain.is_free(*found.span("n")) and (readings := read_numeral(found["n"])) and readings[0]:
                 plain.claim(*found.span("n"))
-                yield found, readings[0]
+                more = rx(rf" [a-z]+{AND_FRACTION}").match(plain.text, found.end("n"))
+                yield found, readings[0] + (FRACTIONS.get(more["extra"], 0) if more else 0)
 
 
 def _steps(plain: Plain, people: list[float]) -> Iterator[tuple[tuple[int, int], _Step]]:

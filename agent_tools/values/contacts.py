@@ -120,7 +120,8 @@ def local_forms(phone: str) -> set[str]:
     if not code:
         return set()
     national = phone[code.end() :]
-    return {phone[1:], "0" + national, *([] if code[0][1:] in _DIAL_ZERO_FIRST else [national])}
+    prefixes = [""] if code[0] == "+1" else ["0"] if code[0][1:] in _DIAL_ZERO_FIRST else ["", "0"]
+    return {phone[1:], *(prefix + national for prefix in prefixes)}
 
 
 def find_accounts(text: str, folded: str) -> Iterator[Mention]:

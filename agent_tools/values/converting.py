@@ -14,7 +14,7 @@ _SCALES: tuple[dict[str, float], ...] = (
     {"year": 12, "month": 1},
 )
 # Units that people say, and that an argument is not given in.
-_SPOKEN_ONLY = {"st": (14, "lb"), "floz": (29.5735, "ml")}
+_SPOKEN_ONLY = {"st": (14, "lb"), "floz": (29.5735, "ml"), "pint": (473.176, "ml")}
 
 _Amounts = list[tuple[str, float]]
 
@@ -26,7 +26,7 @@ def conversions(m: Mention, unit: str = "") -> set[float]:
     """
     amounts: _Amounts = []
     for reading in m.readings:
-        if m.kind == "duration":
+        if m.kind == "duration" and (unit in SECONDS or not unit):
             amounts += _in_time_units(reading.total_seconds())
             if m.unit in ("month", "year"):
                 amounts += _in_other_units(reading.total_seconds() / SECONDS[m.unit], m.unit)
@@ -61,7 +61,7 @@ def _in_other_units(value: float, unit: str) -> _Amounts:
         found += [("c", value), ("f", value)]
     if unit in _SPOKEN_ONLY:
         size, usual = _SPOKEN_ONLY[unit]
-        found += _in_other_units(value * size, usual)
+        found += _roundings(usual, value * size) + _in_other_units(value * size, usual)
     for scale in _SCALES:
         for other, size in scale.items() if unit in scale else ():
             found += _roundings(other, value * scale[unit] / size) if size != scale[unit] else [(other, value)]

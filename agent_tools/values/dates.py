@@ -46,7 +46,7 @@ _ORDINAL = (
 _RANKED = (
     r"[ -](?:1|one|ones|floor|time|option|choice|item|row|place|class|street|st|avenue|ave|grade|name|result|flight|"
     r"order|number|link|email|message|song|track|birthday|anniversary|person|passenger|leg|half|quarter|week|page|"
-    rf"{WEEKDAY}(?= of| in))\b"
+    rf"(?:{WEEKDAY}|weekend)(?= of| in))\b"
 )
 _NOT_A_DATE_AFTER = r" (?:of|cups?|inch|inches|tsp|tbsp|teaspoons?|pounds?|lbs?|miles?|hours?|stars?)\b"
 _MONTH_WORDS = frozenset(MONTHS)

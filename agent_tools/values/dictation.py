@@ -22,8 +22,10 @@ _HOUSE = (
 _MARKS = {"dot": ".", "underscore": "_", "dash": "-", "hyphen": "-", "slash": "/"}
 _MARK = rf"(?<=\w)(?: ({any_of(_MARKS)}) | ?[(\[](dot)[)\]] ?)(?=\w)"
 _MAILBOX = (
-    r"(?<![\w.'-])(?P<name>(?:[a-z] ){1,30}[a-z]|[\w.-]{1,64}(?: plus \w{1,30})?)"
-    rf"(?P<number>(?: {_GROUP}){{0,6}})(?P<at> at | @ | ?[(\[]at[)\]] ?)(?=[\w-]{{1,63}}\.[a-z])"
+    r"(?<![\w.'-])(?P<name>(?:[a-z] ){1,30}[a-z]"
+    r"|(?!(?:to|e?mail|b?cc|is|s) )\w{1,30} \w{1,30}(?= at .{1,70}\b(?:one word|no space))"
+    r"|[\w.-]{1,64}(?: plus \w{1,30})?)"
+    rf"(?P<number>(?:[ -]{_GROUP}){{0,6}})(?P<at> at | @ | ?[(\[]at[)\]] ?)(?=[\w-]{{1,63}}\.[a-z])"
 )
 # A phone number's last group, a word of correction, and the group again.
 _MENDED = (

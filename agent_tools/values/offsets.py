@@ -13,7 +13,11 @@ from agent_tools.values.units import SECONDS
 
 _FROM_NOW = r"(?:'s?)?(?: time)? (?:from now|hence)\b"
 _LINK = r" (?:(from|after|before|on) )?"
-_STEP = rf"\b(?:the )?(?<!\d )(?<!\d\w\w )(?<!\ba )(?P<step>day|night|week|{WEEKDAY}) (?P<way>before|after) "
+_STEP = (
+    rf"\b(?:the )?(?<!\d )(?<!\d\w\w )(?<!\ba )(?P<step>day|night|week|{WEEKDAY}) (?P<way>before|after) "
+    r"|\b(?:the )?eve of "
+)
+_LONG_STEPS = ("week", "fortnight", "month", "year")
 
 
 def with_offsets(plain: Plain, spans: Sequence[Span], moments: Sequence[Mention], now: datetime) -> list[Mention]:
@@ -38,8 +42,11 @@ def with_offsets(plain: Plain, spans: Sequence[Span], moments: Sequence[Mention]
         elif (link := rx(_LINK).match(plain.text, end)) and (anchor := anchor_at(link.end())):
             way = link[1] or "on"
             # "Three nights from Monday" and "for an hour after noon" are lengths, which begin at the anchor.
-            is_length = plain.before(start, 4) == "for " and (way != "before" and way != "on")
-            is_length |= way in ("from", "on") and unit not in ("week", "fortnight")
+            is_length = (
+                plain.before(start, 4) == "for " and way in ("from", "after") and anchor.readings != (now.date(),)
+            )
+            is_length |= way == "on" and unit not in ("week", "fortnight")
+            is_length |= way == "from" and unit not in _LONG_STEPS and anchor.readings != (now.date(),)
             if readings := _counted(anchor, delta, unit, way, is_length):
                 found.append(_up_to(plain, start, anchor, readings))
                 spent |= set() if is_length else {anchor.start}
@@ -53,7 +60,7 @@ def with_offsets(plain: Plain, spans: Sequence[Span], moments: Sequence[Mention]
                 days += moved(base, timedelta(sign * count))
             if days:
                 found.append(_up_to(plain, step.start(), anchor, days))
-                spent |= {anchor.start, plain.source_span(*step.span("step"))[0]}
+                spent |= {anchor.start, plain.source_span(*step.span("step" if step["step"] else 0))[0]}
     return [m for m in moments if m.start not in spent] + found
 
 

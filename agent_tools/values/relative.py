@@ -12,12 +12,12 @@ from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
 
 _NAMED_DAY = (
-    r"\b(?:(?:the )?day (?:(?P<after>after tomorrow)|(?P<before>before yesterday))|(?P<week>tomorrow week)"
+    r"\b(?:(?:the )?day (?:(?P<after>after (?:tomorrow|next))|(?P<before>before yesterday))|(?P<week>tomorrow week)"
     r"|(?P<tomorrow>tomorrow)|(?P<yesterday>yesterday|last night)|today|tonight|eod"
     r"|this (?:morning|afternoon|evening)|end of (?:the )?day|right (?:now|away))\b"
 )
 _NTH_WEEKDAY = (
-    rf"\b(?:the )?(?:(?P<place>[1-5])(?:st|nd|rd|th)|last) (?P<day>{WEEKDAY}) (?:of|in) (?:the )?"
+    rf"\b(?:the )?(?:(?P<place>[1-5])(?:st|nd|rd|th)|last|final) (?P<day>{WEEKDAY}|weekend) (?:of|in) (?:the )?"
     rf"(?:(?:(?P<which>this|next|last|each|every) )?month|(?P<month>{MONTH})(?:,? (?P<year>(?:19|20)\d\d))?)\b"
 )
 _WEEKS_AWAY = (
@@ -69,8 +69,10 @@ def _nth_weekday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
         months = [month_at(today, _STEPS.get(found["which"], 0))]
     else:
         months = [month_at(today, 0), month_at(today, 1)]
-    days = [day for month in months for day in nth_weekday(*month, WEEKDAYS[found["day"]], int(found["place"] or -1))]
-    return _upcoming(days, plain, today) or days
+    weekday, place = WEEKDAYS.get(found["day"], 5), int(found["place"] or -1)
+    days = [day for month in months for day in nth_weekday(*month, weekday, place)]
+    days = _upcoming(days, plain, today) or days
+    return [each for day in days for each in _from(day, 0, 1)] if found["day"] == "weekend" else days
 
 
 def _upcoming(days: list[date], plain: Plain, today: date) -> list[date]:
@@ -151,12 +153,12 @@ def _holiday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
 _DAY_WORDS = frozenset(WEEKDAYS) | {f"{day}s" for day in WEEKDAYS}
 _RULES: tuple[tuple[frozenset[str], str, _Reader], ...] = (
     (
-        vocabulary("today tonight eod tomorrow yesterday night morning afternoon evening end right"),
+        vocabulary("today tonight eod tomorrow yesterday night morning afternoon evening end right day"),
         _NAMED_DAY,
         _named_day,
     ),
     (HOLIDAY_WORDS, HOLIDAY, _holiday),
-    (_DAY_WORDS, _NTH_WEEKDAY, _nth_weekday),
+    (_DAY_WORDS | {"weekend"}, _NTH_WEEKDAY, _nth_weekday),
     (_DAY_WORDS, _WEEKS_AWAY, _weeks_away),
     (_DAY_WORDS, _WEEKDAYS_AWAY, _weekdays_away),
     (_DAY_WORDS, _WEEKDAY, _weekday),

@@ -13,7 +13,8 @@ FRACTION = r"(?:(?P<whole>\d{1,6}) ?)?(?P<sign>[¼½¾⅓⅔⅛])(?: of an?\b)?|
 _USUAL = {
     **dict.fromkeys(vocabulary("tomorrows tmrw tmr tmw tomoz tommorow 2moro 2morrow"), "tomorrow"),
     **dict.fromkeys(vocabulary("tonite 2nite"), "tonight"),
-    **{"todays": "today", "arvo": "afternoon", "xmas": "christmas", "wensday": "wednesday"},
+    **{"todays": "today", "arvo": "afternoon", "mornin": "morning", "evenin": "evening"},
+    **{"xmas": "christmas", "wensday": "wednesday"},
     **{"fourty": "forty", "ninty": "ninety", "nineth": "ninth", "twelth": "twelfth", "fiver": "five", "tenner": "ten"},
 }
 # Long enough that one slip from them is seldom another word.

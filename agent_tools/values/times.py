@@ -189,6 +189,6 @@ def _hint(plain: Plain, found: re.Match[str]) -> str:
     hints = [(len(before) - hint.end(), hint[1]) for hint in rx(_HINT).finditer(before)]
     hints = [(gap, word) for gap, word in hints if not rx(r"\d(?::|pm|am| [ap]m)").search(before, len(before) - gap)]
     hints += [
-        (hint.start(), hint[1]) for hint in rx(_HINT).finditer(after) if hint[1] not in _MEALS or hint.start() < 6
+        (hint.start(), hint[1]) for hint in rx(_HINT).finditer(after) if hint[1] not in _MEALS or hint.start() < 9
     ]
     return min(hints, key=lambda hint: (hint[1] in _MEALS, hint[0]))[1] if hints else ""

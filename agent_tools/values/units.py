@@ -72,6 +72,7 @@ UNITS = {
             "lb": "lb|lbs",
             "st": "stone|stones",
             "floz": "fl oz|fluid ounce|fluid ounces",
+            "pint": "pint|pints",
             "oz": "oz|ounce|ounces",
             "km": "km|kms|kilometer|kilometers|kilometre|kilometres",
             "m": "m|meter|meters|metre|metres",

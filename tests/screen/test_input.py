@@ -117,3 +117,9 @@ def test_parsed_json_reads_as_its_text_does(format):
 def test_a_line_of_text_taken_for_a_path_is_explained():
     with pytest.raises(InputError, match='format="text"'):
         read_screen("Call us at 415-555-0199")
+
+
+@pytest.mark.parametrize("language", ["", "yaml", "text"])
+@pytest.mark.parametrize("dump", ['- button "Save" [ref=e1]', '[{"id": "1", "type": "button", "text": "Save"}]'])
+def test_a_code_fence_around_a_dump_is_ignored(dump, language):
+    assert [(e.type, e.text) for e in read_screen(f"```{language}\n{dump}\n```\n").entities] == [("button", "Save")]

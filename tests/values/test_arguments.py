@@ -56,6 +56,7 @@ def test_parse_value(value: object, expected: dict[str, tuple[object, ...]]) -> 
         ("https://example.com.evil.net", "example.com", False),
         ("4111 1111 1111 1111", "4111111111111111", True),
         ("12 Main Street", "12 Main St", True),
+        ("0161 496 0123", "+1 161 496 0123", False),
         ("350 Fifth Avenue", "350 5th Ave", True),
         ("9 Oak Rd apt 4b", "9 Oak Road #4B", True),
         ("200 Park Ave Northwest", "200 Park Ave NE", False),

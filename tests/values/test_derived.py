@@ -40,6 +40,8 @@ def test_conversions(text: str, expected: set[float]) -> None:
         ("2 hours", "duration", "Length in seconds", 7200, 120),
         ("12 stone", "weight lbs", "", 168, 12),
         ("six foot two", "height cm", "", 188, 183),
+        ("1.75m", "height cm", "", 175, 1.75),
+        ("two pints", "ml", "", 946, 2),
         ("2 min 30", "seconds", "", 150, 120),
     ],
 )
@@ -55,6 +57,7 @@ def test_a_value_is_converted_to_the_unit_of_its_parameter(text, name, descripti
         ("raise it half a degree", [21], {21.5}),
         ("bump it by a degree", [68], {69}),
         ("all but 20", [90], {70}),
+        ("up a degree and a half", [20], {21.5}),
         ("a third of it", [100], {33.33}),
         ("double it", [21], {42}),
         ("split it three ways", [90], {30}),
