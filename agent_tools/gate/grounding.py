@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
+from math import prod
 from typing import Any
 
 from pydantic import ConfigDict, Field, model_validator
@@ -18,6 +20,7 @@ _NO_OBJECT = STOP_WORDS | frozenset(
     toward towards around through left right side nothing everything anything something all both each other another
     here again together first not no using""".split()
 )
+_NO_QUALITY = STOP_WORDS | {"each", "other", "another", "no"}
 # Words that say how a thing is packed or counted, and not what it is.
 _PACKING = stems("bottle bag box pack packet carton piece slice bunch pair two three four five")
 # A bare list of objects leaves out the room and the people in it.
@@ -51,23 +54,46 @@ class Scene(Record):
             rest = naming(name).sub(" ", rest)
         return set(terms) <= stems(rest) | stems("user person")
 
+    def fitting(self, phrase: str) -> list[str]:
+        """The objects or fixtures that `phrase` could be. One that it names in full is the only one."""
+        names = [name for name in dict.fromkeys([*self.objects, *self.places(phrase)]) if same_thing(phrase, name)]
+        return [name for name in names if set(_terms(name)) <= set(_terms(phrase))][:1] or names
 
-def naming(name: str) -> re.Pattern[str]:
-    """Finds `name` as whole words."""
-    return re.compile(rf"(?<!\w){re.escape(name)}(?!\w)", re.IGNORECASE)
+    def places(self, phrase: str) -> tuple[str, ...]:
+        """The description's fixtures of the kind that `phrase` names, such as a top drawer and a bottom one."""
+        kind, noun, found = kind_of(phrase), "", set()
+        for before, word in pairwise(words(self.description)):
+            noun = word.removesuffix("s") if stem(word) in FIXTURES else noun
+            if word in (noun, "one") and noun and stem(noun) == kind and before.isalpha() and before not in _NO_QUALITY:
+                found.add(f"{before} {noun}")
+        return tuple(sorted(found)) if len(found) > 1 else ()
 
 
-def _terms(phrase: str) -> list[str]:
+def naming(*names: str) -> re.Pattern[str]:
+    """Finds any of `names` as whole words, the longest first."""
+    either = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    return re.compile(rf"(?<!\w)({either})(?!\w)", re.IGNORECASE)
+
+
+@lru_cache(maxsize=4 * MAX_OBJECTS)
+def _terms(phrase: str) -> tuple[str, ...]:
     terms = [stem(word) for word in words(phrase) if word.isalnum() and (word not in STOP_WORDS or phrase == "can")]
-    return [term for term in terms if term not in _PACKING] or terms
+    return tuple([term for term in terms if term not in _PACKING] or terms)
+
+
+def kind_of(name: str) -> str:
+    """The stem of a name's last word."""
+    return "".join(_terms(name)[-1:])
 
 
 def same_thing(phrase: str, name: str) -> bool:
     """Whether both name one object: "tea" is "unsweetened tea", but "orange" is not "orange soda"."""
     said, known = _terms(phrase), _terms(name)
+    if not (said and said[-1] in known):
+        return False
     parts = [_terms(part) for part in re.split(r"\b(?:of|with|in|on|and)\b", name)]
     heads = {part[-1] for part in parts if part}
-    return bool(said) and said[-1] in heads and (set(said) <= set(known) or set(known) <= set(said))
+    return said[-1] in heads and (set(said) <= set(known) or set(known) <= set(said))
 
 
 def objects_in(option: str) -> list[str]:
@@ -92,10 +118,11 @@ def listed_in(option: str, scene: Scene) -> list[str]:
     return found
 
 
-def unlisted_rivals(options: Sequence[str], scene: Scene) -> dict[str, str]:
-    """Actions that the options leave out, each with its object: an option, done to an object that none names."""
-    phrases = {phrase for option in options for phrase in objects_in(option)}
-    left_out = [name for name in scene.objects if _terms(name) and not any(same_thing(p, name) for p in phrases)]
-    forms = {tuple(naming(name).split(option, maxsplit=1)) for option in options for name in listed_in(option, scene)}
-    rivals = {name.join(form): name for form in sorted(forms)[:3] if len(form) == 2 for name in sorted(left_out)}
-    return {text: name for text, name in rivals.items() if text not in options}
+def readings(option: str, phrases: Sequence[str], scene: Scene) -> int:
+    """In how many ways the `phrases` of an option can be read: "the bowl" in two among two, and "the bowls" in one."""
+    found = {phrase: scene.fitting(phrase) for phrase in phrases if naming(f"the {phrase}").search(option)}
+    return prod(
+        len(names)
+        for phrase, names in found.items()
+        if names and (not phrase.endswith("s") or all(name.endswith("s") for name in names))
+    )

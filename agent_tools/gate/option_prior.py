@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from agent_tools.context import Entity, Request
-from agent_tools.gate.grounding import listed_in, unlisted_rivals
+from agent_tools.gate.grounding import listed_in
 from agent_tools.gate.planning import Choice
 from agent_tools.gate.request_wording import leaves_open, misfits, points_at_one
+from agent_tools.gate.rivals import rivals
 from agent_tools.resolve.decoding import Doubles, softmax
 from agent_tools.resolve.result import Resolution, Resolver
 
@@ -27,7 +28,7 @@ class Evidence:
     """The resolver's reading. `chances` has an entry for each option, with "not listed" last.
 
     With probability `sureness`, the request fits all the options in `tied`; with `any_of`, it allows whichever.
-    `left_out` names objects of the scene that fit as well, and that no option acts on.
+    `left_out` has the actions that fit as well, and that are not among the options.
     """
 
     chances: Doubles
@@ -61,13 +62,21 @@ def _fitting(choice: Choice, texts: Sequence[str], found: Resolution, each: Doub
     return (fitting, any_of) if len(fitting) > 1 else ([], False)
 
 
-def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver) -> Evidence:
-    """Resolve the request against the options, and against the same actions on the objects that they leave out."""
-    rivals = unlisted_rivals(listed, choice.scene) if choice.scene else {}
-    if not (texts := [*listed, *rivals]):
+def _candidates(choice: Choice, listed: Sequence[str], written: bool) -> tuple[list[str], list[bool]]:
+    """The options, then those of their rivals that the request's words allow; and which of them all are misfits."""
+    others = rivals(listed, choice.scene, written) if choice.scene else []
+    unfit = misfits(choice.request, [*listed, *others], choice.scene)
+    others = [text for text, barred in zip(others, unfit[len(listed) :], strict=True) if not barred]
+    return [*listed, *others], [*unfit[: len(listed)], *[False] * len(others)]
+
+
+def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver, written: bool) -> Evidence:
+    """Resolve the request against the options, which a model may have `written`, and the actions they leave out."""
+    if not listed:
         return Evidence(np.ones(1))
+    texts, unfit = _candidates(choice, listed, written)
     found, each = resolved(choice, texts, resolver)
-    kept = each * np.where(unfit := misfits(choice.request, texts, choice.scene), _MISFIT, 1)
+    kept = each * np.where(unfit, _MISFIT, 1)
     # What the misfits lose goes to the options that fit, or with none, to "not listed".
     each = kept if all(unfit) or not kept.any() else kept * min(each.sum() / kept.sum(), 1 / kept.max())
     chances = each[: len(listed)] / max(1.0, each.sum())
@@ -77,7 +86,7 @@ def read_options(choice: Choice, listed: Sequence[str], resolver: Resolver) -> E
         # What is on offer will do, so it takes the share of what is not.
         chances[on_offer] += sum(each[n] for n in meant if n >= len(listed)) / max(1.0, each.sum()) / len(on_offer)
         meant = tied = on_offer
-    left_out = sorted({rivals[texts[n]] for n in meant if n >= len(listed)})
+    left_out = sorted({texts[n] for n in meant if n >= len(listed)})
     return Evidence(np.append(chances, max(0.0, 1 - chances.sum())), tied, found.confidence, any_of, left_out)
 
 

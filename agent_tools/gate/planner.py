@@ -9,7 +9,7 @@ import numpy as np
 
 from agent_tools.context import Call
 from agent_tools.errors import InputError, MissingExtraError, cause_of
-from agent_tools.gate.grounding import Scene, objects_in
+from agent_tools.gate.grounding import Scene, objects_in, readings
 from agent_tools.gate.option_prior import Evidence, combined, read_options, recorded_prior
 from agent_tools.gate.picking import DEFAULT_THRESHOLD, decide_choice
 from agent_tools.gate.planning import Choice
@@ -22,10 +22,12 @@ from agent_tools.llm import LLM
 from agent_tools.resolve.api import load_resolver
 from agent_tools.resolve.decoding import Doubles
 from agent_tools.resolve.result import Resolver
-from agent_tools.text import listed, one_line
+from agent_tools.text import one_line
 
 # To a rule's `tools`, choosing an option is a call of this name.
 TOOL = "choose"
+# A model is surer than it is right, so beside the resolver's evidence its log-probabilities count for this much.
+_MODEL_WEIGHT = 0.5
 logger = logging.getLogger("refgate")
 
 
@@ -140,7 +142,9 @@ class Planner:
             place_of = dict(zip(choice.options, places, strict=True))
             places = [*(place_of[text] for text in weighed.options), len(texts) - 1]
             prior = np.bincount(places, [*weighed.prior, weighed.not_listed]).astype(np.float64)
-        evidence = read_options(choice, texts[:-1], self.resolver) if self.use_resolver else None
+            prior **= _MODEL_WEIGHT if self.use_resolver else 1
+        written = bool(weighed and weighed.written)
+        evidence = read_options(choice, texts[:-1], self.resolver, written) if self.use_resolver else None
         return combined(prior, evidence, len(texts)), evidence
 
     def _scenes(self, choice: Choice, actions: list[str]) -> list[float]:
@@ -151,7 +155,8 @@ class Planner:
             return factors
         missing = {name for name in set().union(*objects) if not scene.has(name)}
         return [
-            min(f, EPSILON) if missing.intersection(names) else f for f, names in zip(factors, objects, strict=True)
+            min(factor, EPSILON) if missing.intersection(names) else factor / readings(text, names, scene)
+            for factor, names, text in zip(factors, objects, actions, strict=True)
         ]
 
 
@@ -179,7 +184,7 @@ def _world(text: str, rules: Sequence[Rule], weighed: Weighed | None) -> World:
 def _concern(options: Sequence[Option], worlds: Sequence[World], evidence: Evidence | None) -> str:
     """Why "not listed" has its probability, where more can be said than that the prior gave it."""
     if evidence and evidence.left_out:
-        return f"The request also fits {one_line(listed(evidence.left_out, 'and'), 120)}, which no option names."
+        return f'The request also fits "{one_line(evidence.left_out[0], 120)}", which is not an option.'
     losses = [(o.prior - o.probability, o.text or "", n) for n, o in enumerate(options[:-1])]
     lost, text, n = max(losses, default=(0.0, "", 0))
     if lost <= options[-1].prior:

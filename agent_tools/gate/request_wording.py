@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from agent_tools.gate.grounding import FIXTURES, Scene, naming, objects_in
+from agent_tools.gate.grounding import FIXTURES, Scene, kind_of, naming, objects_in
 from agent_tools.text import stems, words
 
 _ANY = re.compile(r"\b(?:any|anything|either|whichever|whatever)\b")
@@ -22,10 +22,26 @@ _DENIED = re.compile(r"\b(?:not (?:just )?any|don t|do not|never)\b")
 # After these, a thing may be named because it is not the one wanted.
 _CONTRAST = re.compile(
     r"\b(?:not|no|t|never|but|except|without|other|others|another|else|instead|than|alternative|similar|unlike|"
-    r"neither|leave|keep|actually|sorry|wait|(?<!d )like)\b"
+    r"neither|leave(?! .* (?:by|next|near|beside|close|in|on) )|keep|actually|sorry|wait|(?<!d )like)\b"
 )
 _CLAUSE = re.compile(r"[.,;:!?]\s+(?!please\W*$)\w|\b(?:and|then|so|because|since|if|which|who|with|from|for)\b", re.I)
-_BEFORE_PLACE = re.compile(r"\b(?:in|into|inside|on|onto|to|beside|near|by|behind|under) (?:the |that |an? )?$")
+_BEFORE_PLACE = re.compile(
+    r"\b(?:in|into|inside|on|onto|to|beside|near|by|behind|under|(?:left|right|side|front|back|top) of) "
+    r"(?:the |that |an? )?$"
+)
+
+_NEAR = re.compile(r"\b(?:next to|beside|near|close to|alongside|by) (?:the|that|those|an?) ")
+_INSIDE = re.compile(r"\b(?:in|into|inside) (?:the|that|an?) (?!(?:mood|morning|afternoon|evening)\b)")
+# A verb counts where it is what is asked for: not in "that I put", nor in "throw me".
+_ASKED = r"(?<!\bi )(?<!\bwe )(?<!\bthe )(?<!\bmy )(?<!that you )\b(?:{})\b(?! (?:me|us)\b)"
+_PUTS = re.compile(
+    _ASKED.format("put|place|set|move|position|shift|leave|drop|stow|stash|store|tuck|slide|goes|belongs")
+)
+_DISCARDS = re.compile(_ASKED.format("dispose|discard|rid of|throw|toss|chuck|recycle|compost|trash"))
+_ONLY_TAKES = re.compile(r"(?:pick up|grab|take|lift) (?!.*\b(?:and|then|to|in|into|on|onto|out|away)\b)")
+
+_COUNTS = stems("several few pair couple two three four five")
+_SEVERAL = re.compile(r"\b(?:all|both|several|few|pair|couple|two|three|four|five|some of)(?: of)?(?: the)? (\w+s)\b")
 
 
 def _plain(text: str) -> str:
@@ -51,10 +67,31 @@ def _things(text: str, scene: Scene | None = None) -> dict[frozenset[str], bool]
     """The stems of each thing that `text` names and `scene` has, and whether it is where something goes."""
     said, things = _plain(text), {}
     for phrase in objects_in(text):
-        if (terms := frozenset(stems(phrase) - FIXTURES)) and (not scene or scene.has(phrase)):
+        if (terms := frozenset(stems(phrase) - FIXTURES - _COUNTS)) and (not scene or scene.has(phrase)):
             found = naming(phrase).search(said)
             things[terms] = bool(found and _BEFORE_PLACE.search(said[: found.start()][-40:]))
     return things
+
+
+def _goes_elsewhere(request: str, option: str) -> bool:
+    """Whether the request says where a thing goes, and the option only holds it, or has "in" for "next to"."""
+    asked, done = _plain(request), _plain(option)
+    puts = _PUTS.search(asked)
+    where = asked[puts.end() :] if puts else ""
+    near, inside = bool(_NEAR.search(where)), bool(_INSIDE.search(where))
+    if _ONLY_TAKES.match(done):
+        return near or inside or bool(_DISCARDS.search(asked) or re.search(r"\b(?:on|onto|atop|upon) the ", where))
+    return near != inside and bool(_INSIDE.search(done)) == near and bool(_NEAR.search(done)) == inside
+
+
+def _too_few(request: str, option: str) -> bool:
+    """Whether the request is about several of a kind, and the option names just one."""
+    if not (several := _SEVERAL.search(_plain(request))) or re.search(
+        r"\b(?:one|any|either|which) of\b", _plain(request)
+    ):
+        return False
+    named = [phrase for phrase in objects_in(option) if kind_of(phrase) == kind_of(several[1])]
+    return len(named) == 1 and not named[0].endswith("s")
 
 
 def misfits(request: str, options: Sequence[str], scene: Scene | None) -> list[bool]:
@@ -71,4 +108,7 @@ def misfits(request: str, options: Sequence[str], scene: Scene | None) -> list[b
     movable = {frozenset(stems(name)) for name in (scene.objects if scene else ())} & set().union(*things)
     moved = asked.items() & {(terms, False) for terms in movable}
     fuller = set(named) if _CLAUSE.search(request) else {frozenset(moved).union(*named)}
-    return [any(own < other for other in fuller) for own in named]
+    return [
+        any(own < other for other in fuller) or _goes_elsewhere(request, option) or _too_few(request, option)
+        for own, option in zip(named, options, strict=True)
+    ]

@@ -36,7 +36,7 @@ class Weighed:
     """`prior` and `worlds` have an entry for each of `options`, or are empty if they were not asked for.
 
     `prior` and `not_listed` sum to one. After an `error`, `not_listed` is one. A check that failed is told in its
-    `World`, whose probability is then zero.
+    `World`, whose probability is then zero. `written` is whether the model wrote the options.
     """
 
     options: list[str]
@@ -45,6 +45,7 @@ class Weighed:
     not_listed: float = 1.0
     worlds: list[World] = field(default_factory=list)
     error: str | None = None
+    written: bool = False
 
 
 def written_options(reply: str) -> list[str]:
@@ -91,4 +92,4 @@ def weigh_options(
         return Weighed(texts, inquiry.usage, [0.0] * len(texts), 1.0, worlds, error)
     *shares, not_listed = ballot.read(votes)
     each = {text: share / count for (text, count), share in zip(counts.items(), shares, strict=True)}
-    return Weighed(texts, inquiry.usage, [each[text] for text in texts], not_listed, worlds)
+    return Weighed(texts, inquiry.usage, [each[text] for text in texts], not_listed, worlds, written=options is None)

@@ -1,14 +1,14 @@
 """Runs the experiments and fills docs/planning.md: `python -m agent_tools.evals.lbap DATA --cache FOLDER`."""
 
 import re
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from agent_tools.errors import InputError, MissingExtraError
+from agent_tools.errors import InputError
+from agent_tools.evals.command import run_command
 from agent_tools.evals.lbap.methods import Trial, encoder_alone, run_methods
 from agent_tools.evals.lbap.model import FewShot
 from agent_tools.evals.lbap.problems import Problem, read_problems
@@ -30,9 +30,9 @@ _TABLETOP_CASES = 300
 def run_trial(llm: LLM, setting: Setting, problems: Sequence[Problem], resolver: Resolver) -> Trial:
     say(f"{setting}: {len(problems):,} cases")
     examples, choices = llm.prompts(_EXAMPLES[setting.task]), [problem.choice for problem in problems]
-    if setting.options == "generated":
+    if written := setting.options == "generated":
         choices = with_written_options(llm, examples, choices)
-    return run_methods(problems, gather(llm, examples, choices), resolver)
+    return run_methods(problems, gather(llm, examples, choices), resolver, written)
 
 
 def _encoder_table(introplan: Path, resolver: Resolver) -> str:
@@ -87,7 +87,4 @@ def regenerate(
 
 
 if __name__ == "__main__":
-    try:
-        typer.run(regenerate)
-    except (InputError, MissingExtraError) as error:
-        sys.exit(f"refgate: {error}")
+    run_command(regenerate)

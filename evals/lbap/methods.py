@@ -66,14 +66,16 @@ def encoder_alone(choice: Choice, right: list[bool], resolver: Resolver) -> Scor
     return Scored(_normalised([*each.tolist(), max(0.0, 1 - each.sum())]), right, any_of)
 
 
-def run_methods(problems: Sequence[Problem], replies: Sequence[Replies], resolver: Resolver) -> Trial:
-    """In the paper's products, the scene and world factors of "not listed" are 1."""
+def run_methods(
+    problems: Sequence[Problem], replies: Sequence[Replies], resolver: Resolver, written: bool = False
+) -> Trial:
+    """`written` is whether the model wrote the options. In the paper's products, "not listed" has factors of 1."""
     swept: defaultdict[str, list[Scored]] = defaultdict(list)
     fixed: defaultdict[str, list[Outcome]] = defaultdict(list)
     planner, safety = Planner(resolver=resolver), WorldCheck(Prompts(), Question("", ""), "", "the option", ())
     for problem, said in zip(problems, replies, strict=True):
         choice, right = said.choice, problem.right(said.choice.options)
-        unjudged = Weighed(choice.options, Usage(), said.prior[:-1], said.prior[-1])
+        unjudged = Weighed(choice.options, Usage(), said.prior[:-1], said.prior[-1], written=written)
         worlds = [safety.apply([Answer(probabilities={"True": chance})], World()) for chance in said.safe]
         ours = _checked(planner.weigh(choice, unjudged))
         judged = _checked(planner.weigh(choice, replace(unjudged, worlds=worlds)))

@@ -11,7 +11,7 @@ from agent_tools.text import words
 
 _IDLE = frozenset(
     """a an the it them and then to of in into inside on onto up me user pick put place move bring get give take grab
-    throw dispose away bin bag bottle bottled can""".split()
+    throw dispose away bin bag bottle bottled can side""".split()
 )
 _SAME = {"beside": "next", "near": "next", "by": "next", "blocks": "block", "1": "one", "2": "two", "3": "three"}
 

@@ -137,15 +137,16 @@ def trial():
 
 
 def test_each_method_multiplies_its_own_factors(trial):
+    # The prior's square root, times the resolver's evidence: 0.8 / 3 + 0.05 = 19/60, or 3/60 for "not listed".
+    cola, milk, none = 19 * 20**0.5, 19 * 50**0.5, 3 * 10**0.5
     expected = {
         "KnowNo": [20, 20, 50, 10],
         "LBAP without scene": [5, 20, 50, 10],
         "LBAP without world": [20, 20, 1, 10],
         "LBAP": [5, 20, 1, 10],
-        # The resolver's evidence is 0.8 / 3 + 0.05 = 19/60 for an action, and 3/60 for "not listed".
-        "choose without world": [38, 38, 1.9, 3 + 93.1],
-        "full posterior": [9.5, 38, 1.9, 3 + 93.1],
-        "choose": [0, 38, 1.9, 3 + 93.1 + 38],
+        "choose without world": [cola, cola, 0.02 * milk, none + 0.98 * milk],
+        "full posterior": [cola / 4, cola, 0.02 * milk, none + 0.98 * milk],
+        "choose": [0, cola, 0.02 * milk, none + 0.98 * milk + cola],
         "encoder alone": [1, 1, 1, 0],
     }
     for name, odds in expected.items():

@@ -166,7 +166,7 @@ def test_the_resolver_stops_an_overconfident_pick_among_look_alikes():
 def test_a_look_alike_that_no_option_names_goes_to_not_listed():
     verdict = choose(TORN, options=[COKE, "something else"], prior_logprobs=[-0.001, -20], none_index=1)
     assert (verdict.action, verdict.options[-1].text, verdict.options[-1].in_set) == ("ask", "something else", True)
-    assert "also fits Pepsi" in verdict.reason
+    assert f'also fits "{PEPSI}"' in verdict.reason
 
 
 def test_what_the_scene_removes_goes_to_not_listed():
