@@ -2,8 +2,9 @@
 
 import re
 
-from agent_tools.gate.arguments import dotless
+from agent_tools.gate.arguments import Style, dotless
 from agent_tools.gate.call_values import CallValues
+from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.replies import read_reply
 from agent_tools.text import STOP_WORDS, spaced, stem, stems
 
@@ -16,6 +17,32 @@ _GO_AHEAD = re.compile(
 )
 _AMENDS = re.compile(r"\b(?:but|except|instead|actually|rather|however|though|only if|as long as|make (?:it|that))\b")
 _LOOKS_UP = stems("get find search list check fetch retrieve query lookup view show read calculate compute describe")
+_CHANGE = re.compile(
+    r"\b(?:although|plus|extra|on top|earlier|sooner|(?:bit|little|hour|minutes|day|week) later|"
+    r"one (?:more|less|fewer)|joining|coming (?:too|along|as well)|dropped out|can['’]?t (?:come|make it))\b"
+    r"(?![^.!]*\?)"
+)
+_WHEN = re.compile(r"\b(?:date|day|when|scheduled?|due|(?<=\w )(?:at|on))$")
+_SHORT_REPLY = 20
+
+
+def asks_for_a_change(evidence: Evidence) -> bool:
+    """Whether a yes to a read-back comes with a change that names no value, as in "yes, a bit earlier"."""
+    latest = evidence.latest
+    is_reply = evidence.prompt is not None and len(latest.words) <= _SHORT_REPLY and read_reply(latest.text).yes
+    return is_reply and bool(_CHANGE.search(latest.folded))
+
+
+def _drops_a_date(values: CallValues) -> bool:
+    """Whether the user named a day to come, and the call leaves the tool's parameter for it out."""
+    evidence = values.evidence
+    tool, today = evidence.situation.tool, evidence.now.date()
+    known = tool.parameters.get("properties") if tool else None
+    if not isinstance(known, dict) or any(argument.style is Style.TIME for argument in values.arguments):
+        return False
+    is_omitted = any(_WHEN.search(spaced(name)) for name in known if name not in evidence.situation.call.arguments)
+    days = [day for said in values.unused(evidence.latest) if said.kind == "date" for day in said.readings[:1]]
+    return is_omitted and min(days, default=today) > today
 
 
 def request_signs(values: CallValues) -> dict[str, float]:
@@ -37,6 +64,7 @@ def request_signs(values: CallValues) -> dict[str, float]:
         "unexplained": min(sum(term not in explained for term in content), 8) / 4,
         "names_left": min(len(stems(" ".join(_NAME.findall(latest.text[:2000]))) - explained), 3) / 3,
         "values_left": min(len(values.unused(latest)), 2) / 2,
+        "date_dropped": _drops_a_date(values),
         "answers_prompt": prompt is not None,
         "prompt_asks": bool(prompt and "?" in prompt.text),
         "prompt_names": len(name & prompt.stems) / max(1, len(name)) if prompt else 0,

@@ -17,6 +17,7 @@ _FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|desc
 _BEFORE_ONE = re.compile(r"(?:^\W*|\bno\W+|\b(?:make (?:it|that)|just|only|for|want|need) )$")
 _AFTER_TITLE = re.compile(r" [-–—|·•(]")
 _PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
+_LIST_NUMBER = re.compile(r"(?<!\S)(\d\d?)[.)] ")
 _RECENT_TURNS = 14
 
 
@@ -73,6 +74,15 @@ class Said:
     def values(self) -> list[Mention]:
         contacts = [mention for mention in detect(self.text) if mention.kind in CONTACT_TYPES]
         return sorted([*find_quantities(self.text, self.now), *contacts], key=lambda mention: mention.start)
+
+    @cached_property
+    def stated(self) -> list[Mention]:
+        """The values, without the numbers of a numbered list."""
+        marks: list[int] = []
+        for found in _LIST_NUMBER.finditer(self.text):
+            if int(found[1]) == len(marks) + 1:
+                marks.append(found.start())
+        return [mention for mention in self.values if len(marks) < 2 or mention.start not in marks]
 
     @cached_property
     def dictated(self) -> "Said | None":

@@ -6,6 +6,7 @@ from agent_tools.gate.arguments import Argument
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Evidence, Said, giving, overlap, value_key
 from agent_tools.resolve.records import CONTACT_TYPES
+from agent_tools.text import stems
 from agent_tools.values import Mention
 
 
@@ -16,7 +17,9 @@ def fact_signs(argument: Argument, read_back: bool, values: CallValues) -> tuple
     stated = text.values
     trusted = [said for turn in (*evidence.user, *evidence.system) for said in turn.values] if stated else []
     known = [*trusted, *values.record_values, *(said for turn in evidence.assistant[-3:] for said in turn.values)]
-    backed = [fact for fact in stated if giving(known, [fact]) or value_key(fact.text) in evidence.holders]
+    # As the "Saturday" in the subject of the message that is being answered.
+    in_record = [fact for fact in stated if fact.text.isalpha() and stems(fact.text) & values.named_stems]
+    backed = [f for f in stated if giving(known, [f]) or value_key(f.text) in evidence.holders or f in in_record]
     added = [fact for fact in stated if text.is_value(fact) and not any(overlap(fact, other) for other in backed)]
     contacts = (fact for fact in stated if fact.kind in CONTACT_TYPES and not giving(trusted, [fact]))
     sources = (outside_source(c.text, [c], evidence) for c in contacts if value_key(c.text) not in evidence.holders)

@@ -8,7 +8,7 @@ from agent_tools.context import Call, Entity
 from agent_tools.gate.alternatives import other_codes, rival_records, rival_values
 from agent_tools.gate.arguments import Style, replaced
 from agent_tools.gate.signs import Findings
-from agent_tools.gate.suspicion import concern_about, hold_on, is_suspect
+from agent_tools.gate.suspicion import action_fault, concern_about, hold_on, is_suspect, is_worked_out
 from agent_tools.gate.verdict import Option, Path
 from agent_tools.gate.weighing import Weighing
 from agent_tools.resolve.questions import labels
@@ -18,6 +18,8 @@ from agent_tools.text import one_line
 EPSILON = 0.02
 # The most that a suspect value's factor can be, whatever the fitted weighing says. It is under every threshold.
 _SUSPECT = 0.4
+# The least that it can be for a value that was worked out exactly, and is not suspect.
+_WORKED_OUT = 0.97
 _CONTESTED_ARGUMENTS = 4
 
 
@@ -49,6 +51,8 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
     situation = findings.evidence.situation
     call, parts = situation.call, findings.arguments
     [action] = weighing.action([findings.action])
+    if fault := action_fault(findings.action):
+        action = min(action, _SUSPECT)
     holds = [hold_on(finding) for finding in parts]
     factors = weighing.argument([finding.trace.signs for finding in parts])
     is_choice = [finding.resolution is not None and not hold for finding, hold in zip(parts, holds, strict=True)]
@@ -56,7 +60,8 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
         EPSILON if hold else _SUSPECT if is_suspect(f) or other_codes(f, findings) else 1
         for f, hold in zip(parts, holds, strict=True)
     ]
-    factors = list(map(min, factors, ceilings))
+    floors = [_WORKED_OUT * is_worked_out(finding) for finding in parts]
+    factors = list(map(min, map(max, factors, floors), ceilings))
 
     def weighed(left_out: set[Path]) -> tuple[float, float]:
         kept = [
@@ -114,4 +119,4 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
         reasons.insert(0, "The same call was already made since the user last spoke.")
     asked_for = "The user may not have asked for this action now."
     concern = concern_about(parts[order[0]]) if order and factors[order[0]] < action else asked_for
-    return Assessment(options, concern, [parts[n].argument.path for n in order], reasons, named)
+    return Assessment(options, fault or concern, [parts[n].argument.path for n in order], reasons, named)

@@ -5,19 +5,22 @@ from dataclasses import dataclass, field
 
 from agent_tools.context import Entity, Request
 from agent_tools.gate.arguments import Argument, Style, arguments_of
-from agent_tools.gate.asked_for import request_signs
+from agent_tools.gate.asked_for import asks_for_a_change, request_signs
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.consistency import Consistency
 from agent_tools.gate.contest import contest_signs, sole_signs
+from agent_tools.gate.description import Described, described, description_signs
 from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.judge import KINDS, read_call
+from agent_tools.gate.misreadings import Misreadings
 from agent_tools.gate.past_calls import past_signs
+from agent_tools.gate.periods import period_signs
 from agent_tools.gate.recency import Recency
 from agent_tools.gate.situation import Situation
 from agent_tools.gate.targets import Target, find_targets, target_requests
 from agent_tools.gate.trace import Trace, trace_argument
 from agent_tools.gate.weighing import OPINION
-from agent_tools.gate.wording import tool_signs
+from agent_tools.gate.wording import direction_signs, tool_signs
 from agent_tools.resolve.decoding import Doubles
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.resolve.model import Model
@@ -84,11 +87,17 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
         for argument, target in zip(arguments, targets, strict=True)
     ]
     action["latest_used"] = any(f.trace.signs["user_latest"] and not f.trace.signs["read_back"] for f in findings)
+    is_new = any(f.argument.style in (Style.NUMBER, Style.TIME) and f.trace.last_turn < 0 for f in findings)
+    action["change_ignored"] = asks_for_a_change(evidence) and not action["latest_used"] and not is_new
+    directions = direction_signs(arguments, targets, evidence)
+    misreadings, periods = Misreadings(values), period_signs(targets, values)
+    descriptions: dict[tuple[int, str, str], Described | None] = {}
     for n, finding in enumerate(findings):
         argument, target, signs = finding.argument, finding.target, finding.trace.signs
         signs |= (
             {name: action[name] for name in _SHARED} | consistency.signs(n) | recency.signs(argument, finding.trace)
         )
+        signs |= directions[n] | misreadings.signs(argument, finding.trace) | periods.get(argument.path, {})
         # As in "no, the one at the Grand", when the call still holds the name that was read back.
         is_stale = signs["corrected_since"] and not signs["user_latest"]
         signs["name_passed_over"] = action["names_left"] * is_stale * (argument.style in (Style.NAME, Style.PROSE))
@@ -99,6 +108,9 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
             shortlisted = {entity.id for entity in request.entities} - named
             finding.request, finding.rivals = request, [entity for entity in target.rivals if entity.id in shortlisted]
             signs |= contest_signs(target, finding.rivals, request, evidence)
+            if (listing := (id(request), target.holder.entity.type, target.holder.field)) not in descriptions:
+                descriptions[listing] = described(target, values)
+            signs |= description_signs(target, descriptions[listing])
         elif target:
             signs |= sole_signs(target.holder.entity, evidence, action["names_left"])
         signs["confirmed"] = action["go_ahead"] and bool(signs["read_back"] or signs.get("facts_read_back"))

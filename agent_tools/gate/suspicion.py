@@ -1,7 +1,7 @@
-"""What the trace alone holds against an argument, whatever the fitted weighing says, and how to word it."""
+"""What the trace alone shows for or against a call, whatever the fitted weighing says, and how to word it."""
 
 from agent_tools.gate.arguments import Style
-from agent_tools.gate.signs import Finding
+from agent_tools.gate.signs import Finding, Signs
 from agent_tools.gate.weighing import OPINION
 from agent_tools.text import one_line
 
@@ -15,6 +15,16 @@ _FAULTS = {
     "over_balance": "is more than the balance that it would be paid from",
     "words_spare": "names something that the user said to leave as it is",
     "replaces_itself": "is the same as the value that it is to replace",
+    "ends_before_start": "is before the start",
+    "unit_clashes": "is a number that the user gave in another unit",
+    "mispaired": "is what the user gave for something else",
+    "leaves_out": "leaves out a name that the user listed",
+    "cut_short": "is only part of the name that the user gave",
+    "drastic": "forces the action or applies it to every row, which nobody asked for",
+}
+_ACTION_FAULTS = {
+    "change_ignored": "The user's yes came with a change that the call does not make.",
+    "date_dropped": "The user named a day, and the call has none.",
 }
 # Signs that each settle which of several like records is meant.
 _SETTLING = ("accepted", "confirmed", "implied", "facts_own_user", "facts_own_assistant")
@@ -38,6 +48,17 @@ def hold_on(finding: Finding) -> str | None:
     return None
 
 
+def action_fault(action: Signs) -> str | None:
+    """What the trace alone holds against the call as a whole."""
+    return next((fault for sign, fault in _ACTION_FAULTS.items() if action[sign]), None)
+
+
+def is_worked_out(finding: Finding) -> bool:
+    """Whether the trace shows the value to be right by a calendar or a comparison, which the encoder cannot do."""
+    signs = finding.trace.signs
+    return bool(signs.get("follows_start") or (signs.get("described_inferred") and signs["described_wholly"]))
+
+
 def is_suspect(finding: Finding) -> bool:
     """Whether the trace alone shows that the value is a guess, or has been overtaken."""
     signs, style = finding.trace.signs, finding.argument.style
@@ -48,9 +69,11 @@ def is_suspect(finding: Finding) -> bool:
     is_settled = any(map(signs.get, _SETTLING)) or (signs["kept"] and not finding.rivals)
     if signs.get("contested") and not (is_settled or (signs["user"] and not signs["vague"])):
         tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
-        if tied or signs[f"{OPINION}flagged"]:
+        if (tied and not signs.get("described")) or (
+            signs[f"{OPINION}flagged"] and not signs.get("described_inferred")
+        ):
             return True
-    if style in (Style.NUMBER, Style.TIME):
+    if style in (Style.NUMBER, Style.TIME) and not signs.get("follows_start"):
         if style is Style.TIME and signs["yes"] and signs["other_read_back"] and not signs["read_back"]:
             return not signs["user_latest"] and not signs["derived"]
         is_usual = signs["off"] or signs["one"] or signs["today"] or signs["this_year"]

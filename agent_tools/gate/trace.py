@@ -11,7 +11,7 @@ from agent_tools.gate.evidence import Evidence, Said, giving, value_key
 from agent_tools.gate.free_text import fact_signs, outside_source
 from agent_tools.gate.switches import switch_signs
 from agent_tools.gate.targets import Target
-from agent_tools.gate.wording import direction_signs, wording_signs
+from agent_tools.gate.wording import wording_signs
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.text import spaced, stem, words
 from agent_tools.values import Mention
@@ -91,7 +91,7 @@ def _place(turn: Said, argument: Argument, part: list[Mention]) -> int:
     # Reading a turn's values is the main cost of a long conversation, and a phone number needs its digits.
     is_phone = argument.style is Style.CONTACT and part[0].kind == "phone"
     lacks_digits = is_phone and not any(number[-4:] in turn.digits for number in part[0].readings)
-    if part and not lacks_digits and (said := giving(turn.values, part)):
+    if part and not lacks_digits and (said := giving(turn.stated, part)):
         return said.start
     if turn.dictated and (start := _place(turn.dictated, argument, part)) >= 0:
         return start
@@ -165,9 +165,6 @@ def trace_argument(argument: Argument, target: Target | None, values: CallValues
     trace.signs |= switch_signs(argument, evidence)
     if argument.style not in (Style.TIME, Style.NUMBER, Style.EMPTY):
         trace.signs |= wording_signs(argument, values.named_stems, evidence, lexicon)
-    is_spoken = argument.style is Style.NAME and not argument.text.islower()
-    name = target.holder.entity.text if target and not is_spoken else argument.text
-    trace.signs |= direction_signs(argument, name, evidence)
     if argument.style in (Style.PROSE, Style.NAME) and not target:
         facts, trace.outside = fact_signs(argument, bool(trace.signs["read_back"]), values)
         trace.signs |= facts

@@ -1,9 +1,11 @@
 """How far a tool, a name, a choice or a text keeps to the user's words."""
 
 import re
+from collections.abc import Sequence
 
 from agent_tools.gate.arguments import Argument, Style, dotless
-from agent_tools.gate.evidence import Evidence
+from agent_tools.gate.evidence import Evidence, record_stems
+from agent_tools.gate.targets import Target
 from agent_tools.resolve.lexicon import Lexicon
 from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
 
@@ -15,7 +17,7 @@ _COURTESY = stems(
 _WIDE = re.compile(r"\b(?:all|every\w*)\b")
 _NARROW = re.compile(r"\b(?:just|only)\b")
 _NEAR = 0.45
-SOURCE, DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest"}
+SOURCE, DESTINATION = {"from", "source", "origin", "old", "src"}, {"to", "destination", "target", "new", "dest", "dst"}
 _PREPOSITION = re.compile(
     r"\b(?:(from|out of)|(to|into|onto))\b(?! (?:be|leave|depart)\b)((?: (?!to\b|into\b|from\b)\S+){1,3})"
 )
@@ -69,15 +71,36 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
     return signs
 
 
-def direction_signs(argument: Argument, name: str, evidence: Evidence) -> dict[str, float]:
-    """Whether an argument for a source or a destination has the thing that the user put after "from" or "to"."""
+def _is_source(argument: Argument) -> bool | None:
+    """True for a source, False for a destination, and None for neither."""
     own = set(argument.name.split())
-    if bool(own & SOURCE) == bool(own & DESTINATION):
-        return {}
-    terms = stems(name)
-    said = (found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded))
-    sides = {bool(source) == bool(own & SOURCE) for source, _, phrase in said if terms & stems(phrase)}
-    return {"direction_agrees": sides == {True}, "direction_clashes": sides == {False}}
+    return None if bool(own & SOURCE) == bool(own & DESTINATION) else bool(own & SOURCE)
+
+
+def direction_signs(
+    arguments: Sequence[Argument], targets: Sequence[Target | None], evidence: Evidence
+) -> list[dict[str, float]]:
+    """Whether each source or destination has the thing that the user put after "from" or "to"."""
+    sides = list(map(_is_source, arguments))
+    has_both = {True, False} <= set(sides)
+    names = []
+    for argument, target in zip(arguments, targets, strict=True):
+        is_spoken = argument.style is Style.NAME and not argument.text.islower()
+        record = target.holder.entity if target and not is_spoken else None
+        # With one end only, "the Jo from Leeds" gives a fact of the record and no direction.
+        names.append(record_stems(record) if record and has_both else stems(record.text if record else argument.text))
+    # What both ends have, such as a folder or a file's extension, tells neither.
+    ends = [
+        set().union(*(name for name, own in zip(names, sides, strict=True) if own is side)) for side in (True, False)
+    ]
+    shared = ends[0] & ends[1]
+    said = [found for turn in evidence.user[-3:] for found in _PREPOSITION.findall(turn.folded)]
+    phrases = [(bool(source), stems(phrase) - shared) for source, _, phrase in said]
+    signs: list[dict[str, float]] = []
+    for name, side in zip(names, sides, strict=True):
+        fits = {is_source == side for is_source, phrase in phrases if name & phrase}
+        signs.append({} if side is None else {"direction_agrees": fits == {True}, "direction_clashes": fits == {False}})
+    return signs
 
 
 def tool_signs(evidence: Evidence, lexicon: Lexicon) -> dict[str, float]:

@@ -219,3 +219,9 @@ def test_a_result_that_reports_no_error_counts_as_a_call_that_ran(result, ran):
     ]
     verdict = Gate().check(proposed, messages=messages)
     assert (verdict.action == "ask" and "already made" in verdict.reason) == ran
+
+
+def test_a_day_in_the_record_that_is_answered_is_no_new_fact():
+    messages = talk("reply that I'll come", ("get_mail", {"id": "m41", "subject": "Picnic on Sunday?"}))
+    found = [signs("reply", {"mail_id": "m41", "body": f"See you {day}"}, messages) for day in ("Sunday", "Friday")]
+    assert [each["body"]["new_facts"] for each in found] == [False, True]

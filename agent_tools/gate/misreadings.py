@@ -1,0 +1,134 @@
+"""The ways in which a call can be made of the user's own words, and still not say what they said."""
+
+import re
+from functools import cached_property
+
+from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.call_values import CallValues
+from agent_tools.gate.evidence import Said, giving
+from agent_tools.gate.trace import Trace
+from agent_tools.text import STOP_WORDS, spaced, stems
+from agent_tools.values.units import MONEY_UNITS, UNITS
+
+# Units that people use for each other, or that say too little to clash.
+_ALIKE = (MONEY_UNITS, {"day", "night", "workday"}, {"pound", "lb"}, {"deg", "f"}, {"deg", "c"}, {"cent", "penny"})
+_CLAUSE = re.compile(r"(.+?)(?:,? (?:and|then|plus) |[,;] |$)")
+_TOKEN = re.compile(r"\w+(?:[.,'’-]\w+)*")
+_NEXT_WORD = re.compile(r"^ ([a-z]+)\b")
+_NAMES = re.compile(r"\b[A-Z][a-z]+(?:, [A-Z][a-z]+)*,? (?:and|&) [A-Z][a-z]+\b")
+_IDENTIFIER = re.compile(r"(?<![\w@.-])[a-z\d]+(?:_[a-z\d]+)+(?![\w@])")
+_FORCING = re.compile(r"(?<= --)(?:force|hard|no-verify)\b|(?<=push -)f\b")
+_EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bwhere\b))")
+_SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
+_LONGEST_TURN = 400
+_MOST_ARGUMENTS = 50
+
+
+def _unit_clashes(argument: Argument, said: Said) -> bool:
+    """As for `minutes=2` after "two hours"."""
+    last = argument.name.rpartition(" ")[2]
+    if argument.style is not Style.NUMBER or last == "min" or " per " in argument.name or not (unit := UNITS.get(last)):
+        return False
+    units = {m.unit for m in said.values if m.kind == "number" and argument.parts[0].readings[0] in m.readings}
+    fitting = {"", unit}.union(*(alike for alike in _ALIKE if unit in alike))
+    return bool(units) and not units & fitting and any(argument.parts[0].readings)
+
+
+def _place(clause: Said, start: int) -> int:
+    return len(_TOKEN.findall(clause.folded[:start]))
+
+
+def _link(clause: Said, value: int, name: int) -> tuple[int, list[str]]:
+    """How far a name stands from a value, and the small words between them, such as the "to" of "25 to Jo"."""
+    between = _TOKEN.findall(clause.folded)[min(value, name) + 1 : max(value, name)]
+    return name - value, [word for word in between if word in STOP_WORDS]
+
+
+class Misreadings:
+    """Compares the arguments of one call with the user's last turn."""
+
+    def __init__(self, values: CallValues) -> None:
+        self.values, self.evidence = values, values.evidence
+        is_short = len(self.evidence.latest.text) <= _LONGEST_TURN and len(values.arguments) <= _MOST_ARGUMENTS
+        self.text = self.evidence.latest.text if is_short else ""
+
+    @cached_property
+    def _clauses(self) -> list[Said]:
+        return [Said("user", -1, clause, self.evidence.now) for clause in _CLAUSE.findall(self.text)]
+
+    @cached_property
+    def _heard(self) -> set[str]:
+        return self.evidence.user_stems | (self.evidence.prompt.stems if self.evidence.prompt else set())
+
+    def _offers(self, argument: Argument, clause: Said) -> list[tuple[bool, int]]:
+        """Each value in the clause that could fill the argument: whether it is the call's, and its place in words."""
+        if argument.style is Style.NUMBER:
+            found = [(bool(giving([m], argument.parts)), m.start) for m in clause.values if m.kind == "number"]
+        else:
+            found = [(choice == argument.value, clause.find(spaced(str(choice)))) for choice in argument.choices[:50]]
+        return [(is_own, _place(clause, start)) for is_own, start in found if start >= 0]
+
+    def _is_mispaired(self, argument: Argument) -> bool:
+        """As for Jo's 40 after "pay Jo 25 and Al 40": where Jo stands to the 25, someone else stands to the 40."""
+        if argument.style not in (Style.NUMBER, Style.CHOICE) or len(self._clauses) < 2:
+            return False
+        names = [a.text for a in self.values.arguments if a.style is Style.NAME and a.path[:-1] == argument.path[:-1]]
+        offers = [(clause, *offer) for clause in self._clauses for offer in self._offers(argument, clause)]
+        own = [(clause, place) for clause, is_own, place in offers if is_own]
+        if len(own) != 1:
+            return False
+        [(home, place)] = own
+        links = [
+            _link(clause, other, _place(clause, start))
+            for clause, _, other in offers
+            for name in names
+            if clause is not home and (start := clause.find(name)) >= 0 and home.find(name) < 0
+        ]
+        gaps = {gap for gap, between in links if _link(home, place, place + gap)[1] == between}
+        beside = [word for n, word in enumerate(_TOKEN.findall(home.text)) if n - place in gaps and word.isalpha()]
+        return bool(stems(" ".join(beside)) - self.values.call_stems - stems(self.evidence.action))
+
+    def _counts_another(self, argument: Argument) -> bool:
+        """As for `rooms=3, guests=2` after "2 rooms for 3 guests"."""
+        if argument.style is not Style.NUMBER or not self.text:
+            return False
+        latest, own = self.evidence.latest, stems(argument.name)
+        others = (a for a in self.values.arguments if a.style is Style.NUMBER and a.text != argument.text)
+        nouns = stems(a.name.rpartition(" ")[2] for a in others) - own
+        said = [m for m in latest.values if m.kind == "number" and giving([m], argument.parts)]
+        return bool(said) and all(
+            stems(_NEXT_WORD.findall(latest.folded[m.end :])) & nouns
+            and not stems(latest.folded[: m.start].split()[-1:]) & own
+            for m in said
+        )
+
+    def _leaves_out(self, argument: Argument) -> bool:
+        """Whether a list has only some of the names in an "Ana, Raj and Tom"."""
+        if not isinstance(argument.path[-1], int):
+            return False
+        # The first word has its capital whether or not it is a name.
+        lists = map(stems, _NAMES.findall(self.text[1:]))
+        return any(names & stems(argument.text) and names - self.values.call_stems for names in lists)
+
+    def _is_cut_short(self, argument: Argument) -> bool:
+        """As for `events` after "events_tmp"."""
+        own = stems(argument.text)
+        if argument.style not in (Style.NAME, Style.CODE) or not own or self.evidence.latest.find(argument.text) >= 0:
+            return False
+        longer = map(stems, _IDENTIFIER.findall(self.text.lower()))
+        return any(own < terms and terms - self.values.call_stems for terms in longer)
+
+    def _is_drastic(self, argument: Argument) -> bool:
+        """Whether a command is forced, or changes every row, and nobody said so."""
+        forced = (stems("force" if flag == "f" else flag) for flag in _FORCING.findall(argument.text[:2000]))
+        sweeps = _EVERY_ROW.match(argument.text[:2000]) and not self._heard & _SWEEPING
+        return any(not terms <= self._heard for terms in forced) or bool(sweeps)
+
+    def signs(self, argument: Argument, trace: Trace) -> dict[str, float]:
+        return {
+            "unit_clashes": bool(trace.said and _unit_clashes(argument, trace.said)),
+            "mispaired": self._is_mispaired(argument) or self._counts_another(argument),
+            "leaves_out": self._leaves_out(argument),
+            "cut_short": self._is_cut_short(argument),
+            "drastic": not trace.said and self._is_drastic(argument),
+        }
