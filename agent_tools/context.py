@@ -215,7 +215,7 @@ class Message(_Exchanged):
     @model_validator(mode="before")
     @classmethod
     def _from_pair(cls, data: Any) -> Any:
-        return {"role": data[0], "text": data[1]} if isinstance(data, tuple) and len(data) == 2 else data
+        return {"role": data[0], "text": data[1]} if isinstance(data, tuple | list) and len(data) == 2 else data
 
     @classmethod
     def _reshaped(cls, data: Mapping[str, Any]) -> Mapping[str, Any]:

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import IntEnum
 from typing import Any
 
 from agent_tools.context import Call, Tool, as_text
 from agent_tools.gate.verdict import Path
-from agent_tools.resolve.records import CONTACT_TYPES
 from agent_tools.text import spaced
-from agent_tools.values import Mention, parse_value
+from agent_tools.values import CONTACT_TYPES, Mention, parse_value, unit_named
 
 _WRITTEN = re.compile(r"\b(?:body|message|msg|text|content|notes?|memo|subject|comment|reason|caption|summary|reply)$")
 _CODE = re.compile(r"\b(?:ids?|uuid|key|ref|code|sku)$")
@@ -112,7 +111,8 @@ def arguments_of(call: Call, tool: Tool | None, now: datetime) -> list[Argument]
                 yield from walk(item, (*path, n), inner, required)
         else:
             name = spaced(" ".join(step for step in path if isinstance(step, str)))
-            parts = parse_value(value, now)
+            unit = unit_named(name.partition(" per ")[0], str(schema.get("description", "")))
+            parts = [replace(m, unit=m.unit or unit) if m.kind == "number" else m for m in parse_value(value, now)]
             yield Argument(path, value, name, schema, required, _style(value, name, schema, parts), parts)
 
     return list(walk(call.arguments, (), root, True))

@@ -7,10 +7,10 @@ from datetime import datetime
 from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence, Said, agrees, giving, held, overlap, value_key
 from agent_tools.gate.targets import Target
-from agent_tools.resolve.records import CONTACT_TYPES
 from agent_tools.text import spaced, stems
-from agent_tools.values import Mention, computed, parse_value, shifted
+from agent_tools.values import CONTACT_TYPES, Mention, computed, parse_value, shifted
 from agent_tools.values.days import valid_dates
+from agent_tools.values.units import HUNDREDTHS
 
 _RECORD_VALUES = 150
 
@@ -82,7 +82,8 @@ class CallValues:
         for turn in self.evidence.user[-3:]:
             if part[0].kind == "number":
                 sums = computed(turn.text, turn.values, numbers)
-                if any(abs(total * scale - part[0].readings[0]) < 0.011 for total in sums for scale in (1, 100)):
+                scale = 100 if part[0].unit in HUNDREDTHS else 1
+                if any(abs(total * scale - part[0].readings[0]) < 0.011 for total in sums):
                     return True
             elif giving(shifted(turn.text, turn.values, [m for m in known if m.kind in ("date", "time")]), part):
                 return True

@@ -9,15 +9,17 @@ from functools import cached_property
 from agent_tools.context import Entity
 from agent_tools.gate.arguments import Argument, dotless
 from agent_tools.gate.situation import Situation
-from agent_tools.resolve.records import CONTACT_TYPES, Group, record_groups, tool_names
+from agent_tools.resolve.records import Group, record_groups, tool_names
 from agent_tools.text import stems, words
-from agent_tools.values import Mention, as_written, conversions, detect, find_quantities, same_value
+from agent_tools.values import CONTACT_TYPES, Mention, as_written, conversions, detect, find_quantities, same_value
 
 _FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|description)$", re.IGNORECASE)
 _BEFORE_ONE = re.compile(r"(?:^\W*|\bno\W+|\b(?:make (?:it|that)|just|only|for|want|need) )$")
 _AFTER_TITLE = re.compile(r" [-–—|·•(]")
 _PUNCTUATED_NUMBER = re.compile(r"\+?[\d\s().-]{7,24}")
 _LIST_NUMBER = re.compile(r"(?<!\S)(\d\d?)[.)] ")
+_JOINED_BEFORE = re.compile(r"(?:[a-z\d_@]|[a-z\d][-./+])$")
+_JOINED_AFTER = re.compile(r"[a-z\d_@]|[-./][a-z\d]")
 _RECENT_TURNS = 14
 
 
@@ -36,7 +38,7 @@ def overlap(a: Mention, b: Mention) -> bool:
 def agrees(part: Mention, said: Mention) -> bool:
     """Whether `said` gives the value `part`, perhaps in another unit."""
     if part.kind == "number" and said.kind in ("number", "duration", "time"):
-        return same_value(part, said) or any(abs(size - part.readings[0]) < 0.051 for size in conversions(said))
+        return any(abs(size - value) < 1e-6 for size in conversions(said, part.unit) for value in part.readings)
     return same_value(part, said)
 
 
@@ -101,7 +103,7 @@ class Said:
         text, end = text.strip().casefold(), len(self.folded)
         while text and (start := self.folded.rfind(text, 0, end)) >= 0:
             before, after = self.folded[max(0, start - 2) : start], self.folded[start + len(text) :][:2]
-            if not re.search(r"(?:[a-z\d_@]|[a-z\d][-./])$", before) and not re.match(r"[a-z\d_@]|[-./][a-z\d]", after):
+            if not _JOINED_BEFORE.search(before) and not _JOINED_AFTER.match(after):
                 return start
             end = start + len(text) - 1
         return -1

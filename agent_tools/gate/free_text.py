@@ -5,9 +5,8 @@ import re
 from agent_tools.gate.arguments import Argument
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Evidence, Said, giving, overlap, value_key
-from agent_tools.resolve.records import CONTACT_TYPES
 from agent_tools.text import stems
-from agent_tools.values import Mention
+from agent_tools.values import CONTACT_TYPES, Mention
 
 
 def fact_signs(argument: Argument, read_back: bool, values: CallValues) -> tuple[dict[str, float], str | None]:

@@ -8,10 +8,8 @@ from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Said, giving
 from agent_tools.gate.trace import Trace
 from agent_tools.text import STOP_WORDS, spaced, stems
-from agent_tools.values.units import MONEY_UNITS, UNITS
+from agent_tools.values import same_value
 
-# Units that people use for each other, or that say too little to clash.
-_ALIKE = (MONEY_UNITS, {"day", "night", "workday"}, {"pound", "lb"}, {"deg", "f"}, {"deg", "c"}, {"cent", "penny"})
 _CLAUSE = re.compile(r"(.+?)(?:,? (?:and|then|plus) |[,;] |$)")
 _TOKEN = re.compile(r"\w+(?:[.,'’-]\w+)*")
 _NEXT_WORD = re.compile(r"^ ([a-z]+)\b")
@@ -22,16 +20,6 @@ _EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bw
 _SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
 _LONGEST_TURN = 400
 _MOST_ARGUMENTS = 50
-
-
-def _unit_clashes(argument: Argument, said: Said) -> bool:
-    """As for `minutes=2` after "two hours"."""
-    last = argument.name.rpartition(" ")[2]
-    if argument.style is not Style.NUMBER or last == "min" or " per " in argument.name or not (unit := UNITS.get(last)):
-        return False
-    units = {m.unit for m in said.values if m.kind == "number" and argument.parts[0].readings[0] in m.readings}
-    fitting = {"", unit}.union(*(alike for alike in _ALIKE if unit in alike))
-    return bool(units) and not units & fitting and any(argument.parts[0].readings)
 
 
 def _place(clause: Said, start: int) -> int:
@@ -59,6 +47,13 @@ class Misreadings:
     @cached_property
     def _heard(self) -> set[str]:
         return self.evidence.user_stems | (self.evidence.prompt.stems if self.evidence.prompt else set())
+
+    def _unit_clashes(self, argument: Argument, trace: Trace) -> bool:
+        """As for `minutes=2` after "two hours": the user said that very number, and it does not give the value."""
+        if argument.style is not Style.NUMBER or trace.said or trace.signs["derived"]:
+            return False
+        said = (m for turn in self.evidence.user[-3:] for m in turn.values if m.unit)
+        return any(same_value(m, part) for m in said for part in argument.parts if part.unit)
 
     def _offers(self, argument: Argument, clause: Said) -> list[tuple[bool, int]]:
         """Each value in the clause that could fill the argument: whether it is the call's, and its place in words."""
@@ -126,7 +121,7 @@ class Misreadings:
 
     def signs(self, argument: Argument, trace: Trace) -> dict[str, float]:
         return {
-            "unit_clashes": bool(trace.said and _unit_clashes(argument, trace.said)),
+            "unit_clashes": self._unit_clashes(argument, trace),
             "mispaired": self._is_mispaired(argument) or self._counts_another(argument),
             "leaves_out": self._leaves_out(argument),
             "cut_short": self._is_cut_short(argument),

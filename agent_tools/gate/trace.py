@@ -90,7 +90,7 @@ def _place(turn: Said, argument: Argument, part: list[Mention]) -> int:
     """Where the turn gives the value, or -1."""
     # Reading a turn's values is the main cost of a long conversation, and a phone number needs its digits.
     is_phone = argument.style is Style.CONTACT and part[0].kind == "phone"
-    lacks_digits = is_phone and not any(number[-4:] in turn.digits for number in part[0].readings)
+    lacks_digits = is_phone and not any(number.partition("x")[0][-4:] in turn.digits for number in part[0].readings)
     if part and not lacks_digits and (said := giving(turn.stated, part)):
         return said.start
     if turn.dictated and (start := _place(turn.dictated, argument, part)) >= 0:

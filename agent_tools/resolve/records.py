@@ -9,8 +9,7 @@ from agent_tools.context import Entity, Message, as_text
 from agent_tools.errors import validated
 from agent_tools.resolve.literals import parse_literal
 from agent_tools.text import spaced
-from agent_tools.values import CONTACT_TYPES as CONTACT_TYPES
-from agent_tools.values import detect
+from agent_tools.values import CONTACT_TYPES, detect
 
 _NAMING = re.compile(r"(?:^| )(?:name|title|subject|label|filename|path|nickname|summary)$")
 _IDENTIFYING = re.compile(r"(?:^| )(?:id|uuid|key|ref)$")
