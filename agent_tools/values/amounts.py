@@ -16,6 +16,7 @@ _AMOUNT = (
     rf"(?:(?:st|nd|rd|th)\b|[ -]?(?P<unit>{any_of(UNITS)})(?![a-z]|(?<=[$€£])\d){AND_FRACTION}"
     r"|(?<!\d\d\d)(?P<pence>p)\b)?(?P<below> below(?: 0\b| freezing\b|(?=[.,!?]|$)))?"
 )
+_LONGEST_LEAD = len("negative usd -.")
 _CENTS = r"(?:,? and |,? )(\d\d?)(?![\w:%]|[.,]\d)( cents?\b| pence\b)?"
 _SECOND_HALF = r"[ -](\d\d)(?![\w:]|[.,]\d)"
 
@@ -23,7 +24,9 @@ _SECOND_HALF = r"[ -](\d\d)(?![\w:]|[.,]\d)"
 def find_numbers(plain: Plain) -> Iterator[Mention]:
     """Every number that no date or time has claimed."""
     position = 0
-    while found := rx(_AMOUNT).search(plain.text, position):
+    while digit := rx(r"\d").search(plain.text, position):
+        if not (found := rx(_AMOUNT).search(plain.text, max(position, digit.start() - _LONGEST_LEAD))):
+            return
         position = found.end()
         if not plain.is_free(*found.span("digits")):
             continue

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from datetime import date, datetime, time, timedelta
+from functools import lru_cache
 from math import isfinite
 
 from agent_tools.values.contacts import normal_phone
@@ -48,10 +49,12 @@ def _parse(text: str, now: datetime) -> list[Mention]:
         return [whole("duration", timedelta(days, seconds, 0, 0, minutes, hours, weeks))]
     if found := [m for m in detect(text) if m.text == text and m.kind not in ("money", "date", "time")]:
         return found
-    return _quantities(text, now) if len(text) <= _LONGEST_QUANTITY else []
+    return list(_quantities(text, now.replace(tzinfo=None))) if len(text) <= _LONGEST_QUANTITY else []
 
 
+@lru_cache(maxsize=512)
 def _quantities(text: str, now: datetime) -> list[Mention]:
+    """Cached, since records repeat their dates and prices. `now` has no zone: equal moments may differ in date."""
     mentions = find_quantities(text, now)
     found = [m for m in mentions if m.text == text]
     if any(m.kind == "number" for m in found) and rx(r"[\d.,+-]+").fullmatch(text):

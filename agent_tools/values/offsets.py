@@ -7,7 +7,7 @@ from typing import Any
 from agent_tools.values.days import WEEKDAY, WEEKDAYS, clock_after, moved
 from agent_tools.values.durations import Span
 from agent_tools.values.mention import Mention
-from agent_tools.values.patterns import rx
+from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
 from agent_tools.values.units import SECONDS
 
@@ -17,6 +17,7 @@ _STEP = (
     rf"\b(?:the )?(?<!\d )(?<!\d\w\w )(?<!\ba )(?P<step>day|night|week|{WEEKDAY}) (?P<way>before|after) "
     r"|\b(?:the )?eve of "
 )
+_STEP_WORDS = vocabulary("before after eve")
 _LONG_STEPS = ("week", "fortnight", "month", "year")
 
 
@@ -50,7 +51,7 @@ def with_offsets(plain: Plain, spans: Sequence[Span], moments: Sequence[Mention]
             if readings := _counted(anchor, delta, unit, way, is_length):
                 found.append(_up_to(plain, start, anchor, readings))
                 spent |= set() if is_length else {anchor.start}
-    for step in rx(_STEP).finditer(plain.text):
+    for step in rx(_STEP).finditer(plain.text) if plain.has(_STEP_WORDS) else ():
         if (anchor := anchor_at(step.end())) and anchor.kind == "date" and anchor.start not in spent:
             sign, days = 1 if step["way"] == "after" else -1, []
             for base in anchor.readings:

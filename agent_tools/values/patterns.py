@@ -23,6 +23,11 @@ def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+def contains(text: str, parts: Iterable[str]) -> bool:
+    """Whether any of `parts` occurs in `text`: a cheap test before a costly pattern."""
+    return any(map(text.__contains__, parts))
+
+
 def fold(text: str) -> str:
     """Lower case with plain dashes, apostrophes and spaces. Every character keeps its index."""
     return text.lower() if text.isascii() else text.translate(_FOLD).lower()

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterable
+from itertools import accumulate, compress, count
 from typing import Any
 
 from agent_tools.values.mention import Mention
@@ -24,28 +25,22 @@ class Plain:
 
     def __init__(self, source: str, hidden: Iterable[tuple[int, int]] = ()) -> None:
         self.source = source
-        typed = [found[0] for found in rx(_TOKEN).finditer(_blanked(fold(source), hidden))]
+        typed = rx(_TOKEN).findall(_blanked(fold(source), hidden))
         tokens = list(map(usual_form, typed))
         self.words = frozenset(tokens)
-        self._starts: list[int] = []
-        self._source_starts: list[int] = []
-        pieces: list[str] = []
-        index = length = source_length = 0
-        while index < len(tokens):
-            piece, used = tokens[index], 1
-            if piece.isspace():
-                piece = "\n" if "\n" in piece else " "
-            elif piece in OPENERS or (piece[0].isdecimal() and not self.words.isdisjoint(_AFTER_DIGITS)):
-                piece, used = _number_at(tokens, index) or (piece, 1)
-            size = sum(map(len, typed[index : index + used]))
-            self._starts.append(length)
-            self._source_starts.append(source_length)
-            pieces.append(piece)
-            index, length, source_length = index + used, length + len(piece), source_length + size
-        self._starts.append(length)
-        self._source_starts.append(source_length)
+        pieces = [("\n" if "\n" in token else " ") if token.isspace() else token for token in tokens]
+        sizes = list(map(len, typed))
+        digits = {word for word in self.words if word[0].isdecimal()} if self.has(_AFTER_DIGITS) else set()
+        openers = self.words & OPENERS | digits
+        for index in compress(count(), map(openers.__contains__, tokens)):
+            if pieces[index] and (number := _number_at(tokens, index)):
+                written, used = number
+                span = slice(index, index + used)
+                pieces[span], sizes[span] = [written, *[""] * (used - 1)], [sum(sizes[span]), *[0] * (used - 1)]
+        self._starts = [0, *accumulate(map(len, pieces))]
+        self._source_starts = [0, *accumulate(sizes)]
         self.text = "".join(pieces)
-        self._claimed = bytearray(length)
+        self._claimed = bytearray(len(self.text))
 
     def has(self, words: frozenset[str]) -> bool:
         """Whether any of `words` occurs: a cheap test before a costly pattern."""

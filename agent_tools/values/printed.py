@@ -6,10 +6,12 @@ from datetime import date, time
 from agent_tools.values.days import MONTH, MONTHS, WEEKDAY, full_years, month_day_orders, valid_dates
 from agent_tools.values.mention import Mention
 from agent_tools.values.numerals import NUMERAL, read_amount
-from agent_tools.values.patterns import any_of, rx
-from agent_tools.values.units import CURRENCIES, CURRENCY_CODES
+from agent_tools.values.patterns import any_of, contains, rx
+from agent_tools.values.units import CURRENCIES, CURRENCY_CODES, CURRENCY_SIGNS
 
 _CODE = any_of(CURRENCY_CODES)
+_MONEY_MARKS = (*CURRENCY_SIGNS, *CURRENCY_CODES, "dollar", "yen", "rupees")
+_MONTH_MARKS = frozenset(name[:3] for name in MONTHS)
 _SCALES = {"k": 1e3, "m": 1e6, "million": 1e6, "b": 1e9, "bn": 1e9, "billion": 1e9}
 _SCALE = r"(?P<scale>[kmb]\b|bn\b| [mb]illion\b)?"
 _SIGN_FIRST = rf"(?P<unit>[$€£¥₹₩]) ?(?P<minus>-)?(?P<digits>{NUMERAL}){_SCALE}(?: (?P<code>{_CODE})\b)?(?!\d)"
@@ -35,6 +37,8 @@ _TIME = (
 
 def find_money(text: str, folded: str) -> Iterator[Mention]:
     """Amounts with a currency."""
+    if not contains(folded, _MONEY_MARKS):
+        return
     for pattern in (_SIGN_FIRST, _CODE_FIRST, _UNIT_LAST):
         for found in rx(pattern).finditer(folded):
             start, end = found.span()
@@ -55,6 +59,8 @@ def find_dates(text: str, folded: str) -> Iterator[Mention]:
     for found in rx(_DATE_IN_DIGITS).finditer(folded):
         if days := _in_digits(found["a"], found["b"], found["c"], found["mark"]):
             yield _date(text, folded, *found.span(), days)
+    if not contains(folded, _MONTH_MARKS):
+        return
     for pattern in (_DAY_FIRST, _MONTH_FIRST):
         for found in rx(pattern).finditer(folded):
             start, end = found.span()

@@ -9,7 +9,7 @@ from agent_tools.values.days import MONTH_NAMES, WEEKDAY_NAMES
 from agent_tools.values.numerals import write_numeral
 from agent_tools.values.patterns import rx, vocabulary
 
-FRACTION = r"(?:(?P<whole>\d{1,6}) ?)?(?P<sign>[¼½¾⅓⅔⅛])(?: of an?\b)?|(?P<top>[1-7])/(?P<bottom>[2-8]) of an?\b"
+FRACTION = r"(?:\d{1,6} ?)?[¼½¾⅓⅔⅛](?: of an?\b)?|[1-7]/[2-8] of an?\b"
 _USUAL = {
     **dict.fromkeys(vocabulary("tomorrows tmrw tmr tmw tomoz tommorow 2moro 2morrow"), "tomorrow"),
     **dict.fromkeys(vocabulary("tonite 2nite"), "tonight"),
@@ -27,8 +27,9 @@ def usual_form(token: str) -> str:
     """`token` as the finders know it. A fraction becomes a decimal."""
     if token in _USUAL:
         return _USUAL[token]
-    if found := rx(FRACTION).fullmatch(token):
-        part = numeric(found["sign"]) if found["sign"] else int(found["top"]) / int(found["bottom"])
-        return write_numeral(int(found["whole"] or 0) + part)
+    if rx(FRACTION).fullmatch(token):
+        if token[1:2] == "/":
+            return write_numeral(int(token[0]) / int(token[2]))
+        return write_numeral(sum(int(n) if n.isdecimal() else numeric(n) for n in rx(r"\d+|[^ a-z]").findall(token)))
     near = (word for word in _LONG if word[0] == token[0] and OSA.distance(word, token, score_cutoff=1) == 1)
     return next((word for word in near if word.rstrip("s") != token.rstrip("s")), token)

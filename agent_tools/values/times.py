@@ -16,7 +16,7 @@ _TAIL = (
     rf"(?P<ish>[ -]?ish\b| sharp\b)?(?: (?:in the |at |this )?(?P<period>{_PERIOD}|noon|midnight)\b)?"
 )
 _CLOCK = (
-    r"(?<![\d.,$€£#/])(?:(?<![a-z])|(?<=\dt))(?:(?P<packed>\d{3,4})|(?P<hour>\d\d?)"
+    r"(?=\d)(?<![\d.,$€£#/])(?:(?<![a-z])|(?<=\dt))(?:(?P<packed>\d{3,4})|(?P<hour>\d\d?)"
     r"(?:(?P<mark>[:;.h -])(?P<minute>[0-5]\d)(?![\d:]\d*[:/]\d\d:|\d)(?:(?<=:\d\d):(?P<second>[0-5]\d)(?:\.\d{1,9})?"
     rf"(?:z|[+-]\d\d:?\d\d(?!:))?|z)?)?){_TAIL}(?![\w%/]|[.,:]\d)"
 )

@@ -96,10 +96,11 @@ UNITS = {
 MONEY_UNITS = frozenset(CURRENCIES.values()) | {"pound"}
 HUNDREDTHS = {"cent": "usd", "penny": "gbp"}
 DEGREES = ("deg", "f", "c")
+_IN_UNIT = rf"\bin ({any_of(name for name in UNITS if len(name) > 1)})\b"
 
 
 def unit_named(name: str, description: str) -> str:
     """The unit of a parameter, from the last word of its name or from "in cents" in its description. May be empty."""
-    stated = rx(rf"\bin ({any_of(name for name in UNITS if len(name) > 1)})\b").search(description.lower())
+    stated = rx(_IN_UNIT).search(description.lower())
     unit = UNITS.get(name.rpartition(" ")[2]) or (UNITS[stated[1]] if stated else "")
     return "cent" if rx(r"(?i)(?:smallest|minor) (?:currency )?unit").search(description) else unit
