@@ -6,6 +6,7 @@ from functools import lru_cache
 from math import isfinite
 
 from agent_tools.values.contacts import normal_phone
+from agent_tools.values.days import ZONES
 from agent_tools.values.detectors import detect
 from agent_tools.values.mention import Mention
 from agent_tools.values.patterns import fold, rx, vocabulary
@@ -14,7 +15,7 @@ from agent_tools.values.quantities import find_quantities
 ISO_DURATION = r"P(?:(\d{1,4})W)?(?:(\d{1,5})D)?(?:T(?:(\d{1,6})H)?(?:(\d{1,8})M)?(?:(\d{1,9}(?:\.\d{1,6})?)S)?)?"
 _LONGEST_QUANTITY = 64
 _LONGEST_LINK = 4096
-_JOINERS = vocabulary("t at on z utc gmt est edt cst cdt mst mdt pst pdt cet cest bst et pt")
+_JOINERS = vocabulary("t at on z") | ZONES
 
 
 def parse_value(value: object, now: datetime) -> list[Mention]:

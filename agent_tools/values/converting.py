@@ -14,7 +14,7 @@ _SCALES: tuple[dict[str, float], ...] = (
     {"year": 12, "month": 1},
 )
 # Units that people say, and that an argument is not given in.
-_SPOKEN_ONLY = {"st": (14, "lb"), "floz": (29.5735, "ml"), "pint": (473.176, "ml")}
+_SPOKEN_ONLY = {"st": (14, "lb"), "cl": (10, "ml"), "floz": (29.5735, "ml"), "pint": (473.176, "ml")}
 
 _Amounts = list[tuple[str, float]]
 

@@ -18,6 +18,7 @@ from agent_tools.values.days import (
 from agent_tools.values.mention import Mention
 from agent_tools.values.patterns import rx, vocabulary
 from agent_tools.values.plain import Plain
+from agent_tools.values.ranges import is_range
 
 _TH = r"(?:st|nd|rd|th)"
 _END = r"(?!\w|[:.,]\d\d?\b| ?(?:[ap]\.?m\b|%|o'?clock))"
@@ -27,7 +28,10 @@ _YEAR = (
     r"|,? (?:of )?(?P<which>this|next|last) year\b)?"
 )
 _YEAR_FIRST = r"(?<![\w.])(?P<year>\d{4})(?P<mark>[-/.])(?P<a>\d\d?)(?P=mark)(?P<b>\d\d?)(?!\d)"
-_YEAR_LAST = r"(?<![\w./$-])(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?:(?P=mark)(?P<year>\d{4}|\d\d))?(?![\w/]|\.\d)"
+_YEAR_LAST = (
+    r"(?=\d)(?:(?<![\w./$-])|(?<=/\d-)|(?<=/\d\d-)|(?<=/\d{4}-))"
+    r"(?P<a>\d\d?)(?P<mark>[-/.])(?P<b>\d\d?)(?:(?P=mark)(?P<year>\d{4}|\d\d))?(?![\w/]|\.\d)"
+)
 _MONTH_FIRST = (
     rf"\b(?P<month>{MONTH})\.?[ -]?(?:the )?(?P<day>\d\d?){_TH}?{_END}"
     rf"(?:{_LINK}(?P<other>\d\d?){_TH}?{_END}(?! (?:of )?{MONTH}\b| (?:people|adults|guests|nights|days)\b))?{_YEAR}"
@@ -125,12 +129,20 @@ def _with_month_name(plain: Plain, today: date) -> Iterator[Mention]:
             continue
         month, years = MONTHS[found["month"]], _years(found, today)
         spans = {"day" if found["day"] else "other": found.span()}
+        spilled = ""
         if found["day"] and found["other"]:
             cut = rx(rf"\d+{_TH}?").match(plain.text, found.start("day")) or found
             spans = {"day": (found.start(), cut.end()), "other": (found.start("other"), found.end())}
+            if int(found["day"]) - int(found["other"]) > 10 and is_range(plain.text, cut.end(), found.start("other")):
+                spilled = "other" if found.start("month") < cut.end() else "day"  # "March 30th to the 2nd".
         for group, span in spans.items():
             day = int(found[group])
-            if days := valid_dates([(years[0], month, day)]) if years else _nearest(plain, today, month, day):
+            step = {"other": 1, "day": -1}[group] if group == spilled else 0
+            carry, index = divmod(month - 1 + step, 12)
+            days = (
+                valid_dates([(years[0] + carry, index + 1, day)]) if years else _nearest(plain, today, index + 1, day)
+            )
+            if days:
                 plain.claim(*span)
                 yield plain.mention("date", *span, days)
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import date, time, timedelta
 
-from agent_tools.values.patterns import any_of
+from agent_tools.values.patterns import any_of, vocabulary
 
 MONTH_NAMES = (
     *("january", "february", "march", "april", "may", "june"),
@@ -13,6 +13,7 @@ WEEKDAY_NAMES = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturd
 MONTHS = {name[:size]: number for number, name in enumerate(MONTH_NAMES, 1) for size in (3, 9)} | {"sept": 9}
 WEEKDAYS = {name[:size]: number for number, name in enumerate(WEEKDAY_NAMES) for size in (3, 9)}
 WEEKDAYS |= {"tues": 1, "weds": 2, "thur": 3, "thurs": 3}
+ZONES = vocabulary("utc gmt est edt cst cdt mst mdt pst pdt cet cest bst ist aest et pt")
 MONTH = any_of(MONTHS)
 WEEKDAY = any_of(WEEKDAYS)
 

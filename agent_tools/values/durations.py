@@ -12,7 +12,7 @@ _NAMES = TIME_UNITS | {"m": "min"}
 _WORDS = frozenset(_NAMES)
 _PART = (
     rf"(?<![\d.,:$/])(?:(?P<count>{NUMERAL})(?P<and_half> 1/2)?[ -]?(?:(?:more|extra|full|whole) )?"
-    r"|\b(?P<one>an?(?: extra| full| whole)?|another)[ -]"
+    r"|\b(?P<one>an?(?: extra| full| whole)?|another|every other)[ -]"
     rf"|\b)(?P<unit>{any_of(_NAMES)})(?![a-z']){AND_FRACTION}"
 )
 _BARE_SIXTIETHS = r"(?: and | )?([0-5]?\d)(?![\w:%]|[.,]\d| (?!from|ago|later|and|for|on|at|to|long|please)[a-z])"
@@ -53,4 +53,8 @@ def _count(plain: Plain, found: re.Match[str]) -> float | None:
         return readings[0] + extra if readings else None
     if len(found["unit"]) == 1 or (found["unit"] == "second" and rx(r" [a-z]").match(plain.text, found.end())):
         return None
+    if found["one"] and plain.before(found.start(), 7) == " times ":
+        return None  # A rate, as in "three times a day".
+    if found["one"] == "every other":
+        return 2
     return 1 + extra if extra or found["one"] or found["unit"] in _STANDS_ALONE else None

@@ -3,7 +3,10 @@
 from agent_tools.values.patterns import rx
 
 # Thousands may be parted by apostrophes, or by spaces where "2 100" cannot be a count and a size.
-_GROUPED = r"[1-9]\d{0,2}(?:(?:'\d{3}){1,4}|(?: \d{3}){0,3}(?: 000| \d{3}(?=(?:,\d\d)? ?(?:€|eur))))(?:[.,]\d\d)?(?!\d)"
+_GROUPED = (
+    r"[1-9]\d{0,2}(?:(?:'\d{3}){1,4}|(?: \d{3}){0,3}(?: 000| \d{3}(?=(?:,\d\d)? ?(?:€|eur|dollars|kr\b))))"
+    r"(?:[.,]\d\d)?(?!\d)"
+)
 AND_FRACTION = r"(?: and (?P<extra>a half|a quarter|3 quarters)\b)?"
 FRACTIONS = {"a half": 0.5, "a quarter": 0.25, "3 quarters": 0.75}
 NUMERAL = "(?:" + _GROUPED + r"|\d{1,15}(?:[.,]\d{1,15}){0,5}|\.\d{1,15})"

@@ -12,12 +12,13 @@ from agent_tools.values.plain import Plain
 from agent_tools.values.units import SECONDS
 
 _FROM_NOW = r"(?:'s?)?(?: time)? (?:from now|hence)\b"
-_LINK = r" (?:(from|after|before|on) )?"
+_LINK = r" (?:(from|after|before|on) (?:my |our )?)?"
 _STEP = (
-    rf"\b(?:the )?(?<!\d )(?<!\d\w\w )(?<!\ba )(?P<step>day|night|week|{WEEKDAY}) (?P<way>before|after) "
+    rf"\b(?:the )?(?<!\d )(?<!\d\w\w )(?<!\ba )(?:following |next )?(?P<step>day|night|week|{WEEKDAY})"
+    r" (?P<way>before|after|(?<=\wday )(?:of |in )?the week of) "
     r"|\b(?:the )?eve of "
 )
-_STEP_WORDS = vocabulary("before after eve")
+_STEP_WORDS = vocabulary("before after eve week")
 _LONG_STEPS = ("week", "fortnight", "month", "year")
 
 
@@ -58,10 +59,13 @@ def with_offsets(plain: Plain, spans: Sequence[Span], moments: Sequence[Mention]
                 count = 7 if step["step"] == "week" else 1
                 if step["step"] in WEEKDAYS:
                     count = sign * (WEEKDAYS[step["step"]] - base.weekday()) % 7 or 7
+                    if step["way"].endswith("of"):  # A week that is named by a Sunday begins on it.
+                        ahead = WEEKDAYS[step["step"]] - base.weekday()
+                        count = -(ahead % 7 if base.weekday() == 6 else ahead)
                 days += moved(base, timedelta(sign * count))
             if days:
                 found.append(_up_to(plain, step.start(), anchor, days))
-                spent |= {anchor.start, plain.source_span(*step.span("step" if step["step"] else 0))[0]}
+                spent |= {anchor.start, *range(*plain.source_span(*step.span()))}
     return [m for m in moments if m.start not in spent] + found
 
 

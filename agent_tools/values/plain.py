@@ -10,9 +10,10 @@ from agent_tools.values.patterns import fold, rx, vocabulary
 from agent_tools.values.spelling import FRACTION, usual_form
 from agent_tools.values.spoken import OPENERS, read_spoken
 
-_TOKEN = rf"[a-z]+|{FRACTION}|2(?:moro|morrow|nite)\b|\d+(?:[.,]\d+)*|\s+|[^a-z\d\s]"
+_TOKEN = rf"baker'?s dozen|[a-z]+|{FRACTION}|2(?:moro|morrow|nite)\b|\d+(?:[.,]\d+)*|\s+|[^a-z\d\s]"
 _AFTER_DIGITS = vocabulary(
-    "hundred dozen thousand grand k m million mil billion bn lakh lakhs crore crores and point thirds quarters"
+    "hundred dozen bakersdozen thousand grand k m million mil billion bn lakh lakhs crore crores "
+    "and point thirds quarters"
 )
 _LONGEST_NUMBER = 20
 

@@ -13,18 +13,22 @@ from agent_tools.values.mention import Mention
 from agent_tools.values.offsets import with_offsets
 from agent_tools.values.patterns import fold, rx, vocabulary
 from agent_tools.values.plain import Plain
+from agent_tools.values.ranges import with_ordered_ends
 from agent_tools.values.relative import find_relative_dates
 from agent_tools.values.times import find_times
 from agent_tools.values.units import CURRENCY_CODES, UNITS
 
 _CHUNK = r"(?<![\w.-])[a-z_.-]*+\d[\w.-]*"
+_MORNING = r"(?:(?<=\d:)|(?<=\bat ))\d\d?a\b"  # Elsewhere "7a" is a seat.
 _FILE_NAME = (
     r".*\.(?:pdf|docx?|xlsx?|pptx?|txt|csv|tsv|md|rtf|od[tsp]|jsonl?|xml|ya?ml|html?|log|bak|tmp|sql|db|zip|gz|tar|"
     r"png|jpe?g|gif|svg|heic|webp|mp[34]|m4a|mov|wav|mkv|avi|py|js|ts|sh|exe|dmg|iso|ics|eml|key|pages|numbers)\.?$"
 )
-_PREFIXES = frozenset({*MONTHS, *WEEKDAYS, *CURRENCY_CODES}) | vocabulary("x at am pm noon midnight top under over")
+_PREFIXES = frozenset({*MONTHS, *WEEKDAYS, *CURRENCY_CODES}) | vocabulary(
+    "x at am pm noon midnight top under over rs kr qty"
+)
 _SUFFIXES = frozenset({*MONTHS, *UNITS}) | vocabulary(
-    "st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz moro nite"
+    "st nd rd th am pm a p ish k bn x t z o to px ms w kw kwh hz moro nite pc pcs pk ct ppl pax kr zl"
 )
 
 
@@ -35,6 +39,7 @@ def find_quantities(text: str, now: datetime) -> list[Mention]:
     today = now.date()
     found = list(find_calendar_dates(plain, today)) if has_digits else []
     found += find_relative_dates(plain, today)
+    found = list(with_ordered_ends(text, found))
     found += find_whole_months(plain, today)
     found += find_times(plain)
     spans = find_durations(plain)
@@ -51,7 +56,7 @@ def _opaque_spans(text: str) -> Iterator[tuple[int, int]]:
         yield mention.start, mention.end
     if rx(r"\d").search(text):
         for chunk in rx(_CHUNK).finditer(fold(text)):
-            if _is_code(chunk[0]):
+            if _is_code(chunk[0]) and not rx(_MORNING).match(chunk.string, chunk.start()):
                 yield chunk.span()
 
 

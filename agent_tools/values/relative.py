@@ -25,6 +25,10 @@ _WEEKS_AWAY = (
     rf"(?(day)|,? (?:on )?(?:an? |the )?(?P<after>{WEEKDAY}))\b"
 )
 _WEEKDAYS_AWAY = rf"\b(?P<count>\d) (?P<day>{WEEKDAY})s (?:from (?:now|today)|(?P<ago>ago))\b"
+_NOT_THIS = (
+    rf"\bnot this (?:coming )?(?P<day>{WEEKDAY}),? (?:but )?(?:the )?"
+    r"(?:(?:next|following)(?: (?P=day)| one|(?! week| month| \w+day))|(?:one|(?P=day)) after)\b"
+)
 _WEEKDAY = (
     r"\b(?:(?P<ahead>this|next|last) week(?:'s|,)? (?:on )?|(?P<which>(?:this )?(?:coming|past)|upcoming|this|next|last"
     rf"|previous|following) )?(?P<day>{WEEKDAY})s?\b(?:,? (?:of |in )?(?:the )?(?P<week>this|next|last|coming) week\b"
@@ -89,6 +93,10 @@ def _weekdays_away(found: re.Match[str], plain: Plain, today: date) -> list[date
     sign = -1 if found["ago"] else 1
     nearest = sign * (WEEKDAYS[found["day"]] - today.weekday()) % 7 or 7
     return _from(today, sign * (nearest + 7 * (int(found["count"]) - 1)))
+
+
+def _not_this(found: re.Match[str], plain: Plain, today: date) -> list[date]:
+    return _from(today, (WEEKDAYS[found["day"]] - today.weekday()) % 7 + 7)
 
 
 def _weekday(found: re.Match[str], plain: Plain, today: date) -> list[date]:
@@ -161,6 +169,7 @@ _RULES: tuple[tuple[frozenset[str], str, _Reader], ...] = (
     (_DAY_WORDS | {"weekend"}, _NTH_WEEKDAY, _nth_weekday),
     (_DAY_WORDS, _WEEKS_AWAY, _weeks_away),
     (_DAY_WORDS, _WEEKDAYS_AWAY, _weekdays_away),
+    (_DAY_WORDS, _NOT_THIS, _not_this),
     (_DAY_WORDS, _WEEKDAY, _weekday),
     (vocabulary("weekend week month year end start beginning middle mid day"), _PERIOD, _period),
 )

@@ -5,7 +5,7 @@ from unicodedata import numeric
 
 from rapidfuzz.distance import OSA
 
-from agent_tools.values.days import MONTH_NAMES, WEEKDAY_NAMES
+from agent_tools.values.days import MONTH_NAMES, WEEKDAY_NAMES, ZONES
 from agent_tools.values.numerals import write_numeral
 from agent_tools.values.patterns import rx, vocabulary
 
@@ -14,6 +14,8 @@ _USUAL = {
     **dict.fromkeys(vocabulary("tomorrows tmrw tmr tmw tomoz tommorow 2moro 2morrow"), "tomorrow"),
     **dict.fromkeys(vocabulary("tonite 2nite"), "tonight"),
     **{"todays": "today", "arvo": "afternoon", "mornin": "morning", "evenin": "evening"},
+    **dict.fromkeys(("baker's dozen", "bakers dozen"), "bakersdozen"),
+    **{half + zone: f"{half} {zone}" for half in ("am", "pm") for zone in ZONES if len(zone) > 2},
     **{"xmas": "christmas", "wensday": "wednesday"},
     **{"fourty": "forty", "ninty": "ninety", "nineth": "ninth", "twelth": "twelfth", "fiver": "five", "tenner": "ten"},
 }

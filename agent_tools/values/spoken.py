@@ -20,18 +20,22 @@ _ORDINALS = {
     **_numbered("twentieth thirtieth fortieth fiftieth", 20, 10),
 }
 _SCALES = {"dozen": 12, "thousand": 1e3, "grand": 1e3, "k": 1e3, "million": 1e6, "mil": 1e6, "billion": 1e9, "bn": 1e9}
-_SCALES |= {"lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7}
+_SCALES |= {"bakersdozen": 13, "lakh": 1e5, "lakhs": 1e5, "crore": 1e7, "crores": 1e7}
 _COLLECTIVES = {"couple": 2, "pair": 2, "single": 1}
-_NEED_NO_COUNT = vocabulary("hundred thousand million billion dozen")
+_NEED_NO_COUNT = vocabulary("hundred thousand million billion dozen bakersdozen")
 _POINTERS = vocabulary("the that this which no any each every other another either some")
 _TIME_MARKS = vocabulary("am pm o oclock")
+_TIMED = vocabulary("timer countdown delay pause clip wait snooze rewind skip forward")
+_RACES = vocabulary("run race walk jog ride hike row swim")
 _FILLERS = vocabulary("for at to is of on in with and just only")
 
 _PARTS = {"half": 2, "third": 3, "thirds": 3, "quarter": 4, "quarters": 4}
 _ZEROS = vocabulary("oh o zero")
 _MEASURES = frozenset(name for name in UNITS if len(name) > 1)
 
-OPENERS = frozenset({*CARDINALS, *_ORDINALS, *_NEED_NO_COUNT, *_ZEROS}) | vocabulary("a an half quarter couple point")
+OPENERS = frozenset({*CARDINALS, *_ORDINALS, *_NEED_NO_COUNT, *_ZEROS}) | vocabulary(
+    "a an half quarter couple point twice"
+)
 
 
 def read_spoken(words: list[str], earlier: str, last: str) -> tuple[str, int] | None:
@@ -40,13 +44,16 @@ def read_spoken(words: list[str], earlier: str, last: str) -> tuple[str, int] | 
     first, second, third = words[:3]
     if _is_not_number(first, earlier, last, second):
         return None
+    if first == "twice":
+        return ("2 times", 1) if second in ("a", "an", "per", "daily", "weekly") else None
     is_padded = first in _ZEROS and (last == "at" or (first != "zero" and last in CARDINALS))
     if is_padded and 0 < CARDINALS.get(second, 0) < 10:
         return (f"0{CARDINALS[second]}:00", 3) if third == "hundred" else (f"0{CARDINALS[second]}", 2)
     if first in _ORDINALS:
         return _ordinal(_ORDINALS[first]), 1
     if CARDINALS.get(first, 0) in (20, 30) and _ORDINALS.get(second, 10) < 10:
-        is_duration = first == "thirty" or last == "a" or third in ("timer", "delay", "pause", "clip")
+        is_duration = first == "thirty" or last == "a" or (last == "in" and not third)
+        is_duration |= third in _TIMED or (last != "the" and third != "of" and not _TIMED.isdisjoint((earlier, last)))
         if second != "second" or not is_duration:
             return _ordinal(CARDINALS[first] + _ORDINALS[second]), 2
     if first in ("a", "an") and second in _MEASURES and second not in TIME_UNITS:
@@ -55,6 +62,8 @@ def read_spoken(words: list[str], earlier: str, last: str) -> tuple[str, int] | 
     value, used = _share(words) or _group(words, 0)
     if not used:
         return None
+    if words[used] == "k" and (words[used + 1] in _RACES or not {"ran", "jogged"}.isdisjoint((earlier, last))):
+        return f"{write_numeral(value)} km", used + 1
     value, used = _scaled(words, value, used)
     return None if used == 1 and first[-1].isdecimal() else (write_numeral(value), used)
 
@@ -156,7 +165,7 @@ def _scaled(words: list[str], value: float, end: int) -> tuple[float, int]:
         if part and start > end:
             return total + part * scale, after
         value, after = _group(words, start)
-        if after == start or value >= scale or scale == 12 or _SCALES.get(words[after], 0) >= scale:
+        if after == start or value >= scale or scale < 100 or _SCALES.get(words[after], 0) >= scale:
             return total, end
         end = after
     return total + value, end

@@ -282,3 +282,35 @@ def test_durations(text: str, minutes: float) -> None:
 def test_spans_point_into_the_original_text() -> None:
     found = find_quantities("İ  owe   Twenty-Five\u00a0bucks by Friday", NOW)
     assert [m.text for m in found] == ["Twenty-Five\u00a0bucks", "Friday"]
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "expected"),
+    [
+        ("a baker's dozen", "number", 13),
+        ("two bakers dozen", "number", 26),
+        ("skip the twenty second", "number", 22),
+        ("Rs500", "number", 500),
+        ("300kr", "number", 300),
+        ("1 500 dollars", "number", 1500),
+        ("10pcs", "number", 10),
+        ("a 5k run", "number", 5),
+        ("twice a day", "number", 2),
+        ("timer for twenty second", "duration", timedelta(seconds=20)),
+        ("every other week", "duration", timedelta(14)),
+        ("6:30p", "time", time(18, 30)),
+        ("at 7a", "time", time(7)),
+        ("5pmEST", "time", time(17)),
+        ("for 16 London time", "time", time(16)),
+        ("at 5 after work", "time", time(17)),
+        ("at 9 before bed", "time", time(21)),
+        ("15 mins before my 3pm", "time", time(14, 45)),
+        ("not this Friday but next", "date", date(2026, 3, 13)),
+        ("Tuesday of the week of March 18", "date", date(2026, 3, 17)),
+        ("Tuesday the week of March 15", "date", date(2026, 3, 17)),
+        ("the following Monday after Easter", "date", date(2026, 4, 6)),
+        ("Independence Day", "date", date(2026, 7, 4)),
+    ],
+)
+def test_an_everyday_phrase_has_one_reading(text: str, kind: str, expected: object) -> None:
+    assert readings(text, kind) == [(expected,)]
