@@ -13,6 +13,7 @@ from agent_tools.values import CONTACT_TYPES, detect
 
 _NAMING = re.compile(r"(?:^| )(?:name|title|subject|label|filename|path|nickname|summary)$")
 _IDENTIFYING = re.compile(r"(?:^| )(?:id|uuid|key|ref)$")
+_STATUS = re.compile(r"(?:^| )(?:status|state)$")
 _CONTAINERS = {"result", "results", "data", "items", "records", "matches", "rows", "values", "value", "list", "hits"}
 _VERBS = {"get", "list", "search", "find", "lookup", "look", "up", "fetch", "read", "query", "show", "details", "my"}
 _DEEPEST = 24
@@ -55,9 +56,18 @@ def _fields(record: dict[Any, Any], prefix: str = "", depth: int = 0) -> Iterato
 
 def _name_field(facts: dict[str, str]) -> str | None:
     plain = {name: spaced(name.replace(".", " ")) for name, value in facts.items() if 0 < len(value) <= 120}
-    named = [name for name in plain if _NAMING.search(plain[name])]
+    # A message is known by its own subject before its sender's name.
+    named = sorted((name for name in plain if _NAMING.search(plain[name])), key=lambda name: name.count("."))
     wordy = [name for name in plain if not _IDENTIFYING.search(plain[name]) and facts[name][0].isalpha()]
-    return next(iter(named or wordy or plain), None)
+    return next(iter(named or [name for name in wordy if not _STATUS.search(plain[name])] or plain), None)
+
+
+def _name_of(part: Any) -> str:
+    """What a part of a record is called, such as an item of an order, or the value of a tag."""
+    if not isinstance(part, dict):
+        return part if isinstance(part, str) else ""
+    names = (text for name, text in part.items() if name in ("value", "Value") or _NAMING.search(spaced(str(name))))
+    return next((text for text in names if isinstance(text, str) and len(text) <= 120), "")
 
 
 class _Reader:
@@ -85,8 +95,8 @@ class _Reader:
             tables = {path: inner for path, inner in fields.items() if _is_table(inner)}
             facts = {path: as_text(inner) for path, inner in fields.items() if path not in tables and inner is not None}
             for path, inner in tables.items():
-                if isinstance(inner, list) and inner and is_table and all(isinstance(part, str) for part in inner):
-                    facts[path] = ", ".join(inner)
+                if isinstance(inner, list) and is_table and (names := ", ".join(filter(None, map(_name_of, inner)))):
+                    facts[path] = names
             if facts:
                 title = _name_field(facts)
                 text = facts.pop(title) if title else ""

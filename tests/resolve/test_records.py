@@ -28,6 +28,15 @@ def test_a_result_that_was_turned_to_text_with_str_reads_as_its_json_does():
     ]
 
 
+def test_an_order_is_known_by_its_items_and_not_by_its_status():
+    orders = [{"order_id": "7", "status": "shipped", "items": [{"name": "Lamp"}, {"name": "Rug"}]}]
+    assert records(json.dumps(orders))[0] == ("Lamp, Rug", {"order_id": "7", "status": "shipped"})
+
+
+def test_a_record_is_named_by_its_own_field_before_a_nested_one():
+    assert records(json.dumps([{"from": {"name": "Ana"}, "subject": "Lunch"}])) == [("Lunch", {"from.name": "Ana"})]
+
+
 def test_code_in_a_result_is_not_run(tmp_path):
     assert records(f"[open({str(tmp_path / 'made')!r}, 'w'), datetime.date(1, 99, 1)]") == []
     assert not list(tmp_path.iterdir())
