@@ -1,5 +1,6 @@
 """The question that a verdict asks: the real choice, what will run, and a way to say no."""
 
+import re
 from contextlib import suppress
 
 from agent_tools.context import Call
@@ -9,7 +10,9 @@ from agent_tools.gate.verdict import Option, Path, Pending
 from agent_tools.resolve.questions import which
 from agent_tools.text import listed, one_line, spaced
 
-_NO_NOUN = {"id", "path", "name", "target", "key", "uuid", "sku", "ref"}
+_NO_NOUN = {"id", "path", "name", "target", "key", "uuid", "sku", "ref", "entity", "at", "on"}
+# A record takes its type from the list or the tool that it came in, and these say nothing of it.
+_NO_TYPE = re.compile(r"^Which (?:item|entry|entity|state|object|record|row|detail|info|agenda|calendar|inbox):")
 _ENDS = {"to", "from", "source", "destination"}
 
 
@@ -53,7 +56,7 @@ def _which_value(offered: list[Option], call: Call, path: Path, labels: dict[Pat
     noun = one_line(spaced(next(step for step in reversed(path) if isinstance(step, str)))).split()
     opening = which(entities, choices) if len(entities) == len(offered) else f"Which item: {listed(choices)}?"
     kind = " ".join(word for word in noun if word not in _NO_NOUN | _ENDS) or "one"
-    opening = opening.replace("Which item:", f"Which {kind}:", 1)
+    opening = _NO_TYPE.sub(lambda _: f"Which {kind}:", opening)
     # "Which account?" does not say whether money leaves it or goes to it.
     marked = len(path) > 1 or _ENDS.intersection(noun)
     shown = {

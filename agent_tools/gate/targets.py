@@ -21,12 +21,14 @@ _LONGEST_RECORD = 20_000
 class Target:
     """The record behind an argument. `rivals` are the records that would give it another value.
 
-    `vague` means that the value is only part of a name, and fits a rival too.
+    `vague` means that the value is only part of a name, and fits a rival too. `is_shared` means that other records
+    of the list hold the value too, as each pull request holds its repository.
     """
 
     holder: Holder
     rivals: list[Entity] = field(default_factory=list)
     vague: bool = False
+    is_shared: bool = False
 
     def value_in(self, entity: Entity) -> str | None:
         return dict(held(entity, True)).get(self.holder.field) or None
@@ -101,8 +103,8 @@ def find_targets(arguments: Sequence[Argument], evidence: Evidence) -> list[Targ
                 len(h.group.entities) > 1,
             ),
         )
-        target = Target(best, vague=len(partial) > 1)
-        if target.vague or sharing[id(best.group), best.field] == 1:
+        target = Target(best, vague=len(partial) > 1, is_shared=sharing[id(best.group), best.field] > 1)
+        if target.vague or not target.is_shared:
             own_value = target.value_in(best.entity)
             peers = [entity for entity in best.group.entities if entity.type == best.entity.type or best.field == "id"]
             target.rivals = [entity for entity in peers if target.value_in(entity) not in (None, own_value)]

@@ -1,4 +1,5 @@
 import pytest
+from gate_talk import talk
 
 from agent_tools import Call, Entity, Gate, Option, Rule
 from agent_tools.gate.questions import call_question, choice_question
@@ -13,7 +14,10 @@ from agent_tools.gate.verdict import Pending
         ("reboot_router", {}, "reboot router"),
         ("calendar.events.patch", {}, "run calendar events patch"),
         ("smart_home.unlockDoor", {"door": "front"}, 'unlock door (smart home): door "front"'),
-        ("set_alarm", {"repeat": False, "label": None, "n": 1}, "set alarm: repeat no; label none; n 1"),
+        ("set_alarm", {"repeat": False, "label": None, "n": 1}, "set alarm: not repeat; label none; n 1"),
+        ("delete_file", {"is_permanent": True}, "delete file: permanent"),
+        ("refund", {"amount_cents": 2450}, "refund: amount 24.50 (2450 cents)"),
+        ("reply", {"body": "Hi,\n\nDone.", "command": "a\nb"}, 'reply: body "Hi, Done."; command "a\\nb"'),
         ("book", {"at": "2027-01-03T06:30:00"}, "book: at Sunday 3 January 2027 at 06:30"),
         ("book", {"at": "2027-01-03T06:30:15+02:00"}, "book: at Sunday 3 January 2027 at 06:30:15 UTC+02:00"),
         ("open", {"a": "2027-01-03.txt", "b": "2027-13-45"}, 'open: a "2027-01-03.txt"; b 2027-13-45'),
@@ -21,6 +25,28 @@ from agent_tools.gate.verdict import Pending
 )
 def test_a_call_is_read_back_in_plain_words(name, arguments, said):
     assert describe(Call(name=name, arguments=arguments)) == said
+
+
+@pytest.mark.parametrize(
+    ("arguments", "said"),
+    [
+        ({"id": "f1"}, 'Q3 invoice.pdf, id "f1"'),
+        ({"file_id": "f1"}, 'file Q3 invoice.pdf, id "f1"'),
+        ({"fileIds": ["f1"]}, 'files Q3 invoice.pdf, id "f1"'),
+        ({"file": "f1", "drive": "team/eu"}, 'file Q3 invoice.pdf, "f1"; drive "team/eu"'),
+    ],
+)
+def test_a_record_is_read_back_by_name_beside_the_value_that_picks_it(arguments, said):
+    files = [{"id": "f1", "name": "Q3 invoice.pdf", "drive": "team/eu"}, {"name": "Scans", "drive": "team/eu"}]
+    call, messages = {"name": "delete_file", "arguments": arguments}, talk("delete the Q3 invoice", files)
+    question = Gate(tiers={"delete_file": "always_ask"}).check(call, messages=messages).question
+    assert question == f"Go ahead and delete file: {said}? (yes or no)"
+
+
+def test_a_list_is_not_asked_about_by_a_name_that_says_nothing():
+    events = [{"id": "e1", "title": "Yoga", "day": "Friday"}, {"id": "e2", "title": "Yoga", "day": "Monday"}]
+    call = {"name": "remove", "arguments": {"event_id": "e1"}}
+    assert Gate().check(call, messages=talk("remove yoga", ("agenda", events))).question.startswith("Which event:")
 
 
 def test_a_choice_inside_a_list_names_the_value_and_marks_its_place():
@@ -53,7 +79,8 @@ def test_a_choice_of_source_or_destination_says_which_it_is(argument, said):
 
 
 @pytest.mark.parametrize(
-    ("people", "said"), [(["u1", "u2"], 'Ana, "u1", Ben, "u2"'), (["u2"], '"u2"'), (["u1", "u3"], 'Ana, "u1", "u3"')]
+    ("people", "said"),
+    [(["u1", "u2"], 'Ana, "u1" and Ben, "u2"'), (["u2"], '"u2"'), (["u1", "u3"], 'Ana, "u1" and "u3"')],
 )
 def test_a_changed_value_is_not_read_back_under_the_old_ones_name(people, said):
     options = [
