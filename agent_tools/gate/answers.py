@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from agent_tools.gate.action_words import is_reverse, undoes
-from agent_tools.gate.arguments import Style
+from agent_tools.gate.arguments import Style, arguments_of
 from agent_tools.gate.clauses import is_phrase, is_qualified, speaks_for, wished_verb
 from agent_tools.gate.gist import gist, last_word
 from agent_tools.gate.intent import choice_in, wish_for
 from agent_tools.gate.matching import Fit, Match, match, new_wording, without_kept
 from agent_tools.gate.naming import PLACE
 from agent_tools.gate.open_question import OpenQuestion
+from agent_tools.gate.periods import period_of, with_length_kept
 from agent_tools.gate.replies import FILLERS, read_reply, without_opening
 from agent_tools.gate.shorthand import in_plain_words
 from agent_tools.gate.situation import Situation
@@ -86,6 +87,18 @@ def _read(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
     return Understood("confirm", found.option) if wish >= _TO_READ_BACK else otherwise
 
 
+def _with_period_checked(found: Understood, question: OpenQuestion) -> Understood:
+    """A new start takes the end along. Since a reply seldom says which end it means, a new period is read back."""
+    if not found.option or not (call := found.option.call):
+        return found
+    if period_of(arguments_of(call, question.tool, question.now)) == period_of(question.arguments):
+        return found
+    moved = with_length_kept(question.call, call, question.now)
+    if offered := next((option for option in question.options if option.call == moved), None):
+        return Understood(found.outcome, offered)
+    return Understood("confirm", found.option.model_copy(update={"call": moved}))
+
+
 def read_answer(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
     """Read the answer. What is not understood runs nothing."""
     if len(text) > _LONGEST_ANSWER:
@@ -100,7 +113,7 @@ def read_answer(text: str, question: OpenQuestion, encoder: Resolver) -> Underst
         exact = match(plain, question)
         if not exact or exact.fit is not Fit.WHOLLY:
             return Understood("confirm", reworded)
-    found = _read(last_word(plain, question), question, encoder)
+    found = _with_period_checked(_read(last_word(plain, question), question, encoder), question)
     # Reading back the very call that was asked about is asking again, and counts as such.
     repeats = found.outcome == "confirm" and found.option and found.option.call == question.call
     return Understood("unclear") if repeats and question.listed == 1 else found

@@ -2,6 +2,7 @@
 
 import re
 
+from agent_tools.context import Tool
 from agent_tools.gate.arguments import Style, dotless
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Evidence
@@ -23,6 +24,7 @@ _CHANGE = re.compile(
     r"(?![^.!]*\?)"
 )
 _WHEN = re.compile(r"\b(?:date|day|when|scheduled?|due|(?<=\w )(?:at|on))$")
+_PUT_OFF = re.compile(r"\b(?:(?:at|after) the end|starting|as of|effective|not until)\b")
 _SHORT_REPLY = 20
 
 
@@ -33,16 +35,24 @@ def asks_for_a_change(evidence: Evidence) -> bool:
     return is_reply and bool(_CHANGE.search(latest.folded))
 
 
-def _drops_a_date(values: CallValues) -> bool:
-    """Whether the user named a day to come, and the call leaves the tool's parameter for it out."""
-    evidence = values.evidence
-    tool, today = evidence.situation.tool, evidence.now.date()
+def _parameters(tool: Tool | None) -> set[str]:
     known = tool.parameters.get("properties") if tool else None
-    if not isinstance(known, dict) or any(argument.style is Style.TIME for argument in values.arguments):
+    return set(known) if isinstance(known, dict) else set()
+
+
+def _drops_a_date(values: CallValues) -> bool:
+    """Whether the user named a day to come, and the call has none though its tool, or a like one, takes a day."""
+    evidence = values.evidence
+    situation, latest, today = evidence.situation, evidence.latest, evidence.now.date()
+    if any(argument.style is Style.TIME for argument in values.arguments):
         return False
-    is_omitted = any(_WHEN.search(spaced(name)) for name in known if name not in evidence.situation.call.arguments)
-    days = [day for said in values.unused(evidence.latest) if said.kind == "date" for day in said.readings[:1]]
-    return is_omitted and min(days, default=today) > today
+    given, offered = set(situation.call.arguments), _parameters(situation.tool)
+    days = [said for said in values.unused(latest) if said.kind == "date" and said.readings]
+    # As for pausing now, after "stop it at the end of the month", where another tool sets the last day.
+    if any(_PUT_OFF.search(latest.folded[: said.end]) and not stems(said.text) & values.named_stems for said in days):
+        offered = offered.union(*(own for tool in situation.other_tools if given <= (own := _parameters(tool))))
+    is_omitted = any(_WHEN.search(spaced(name)) for name in offered - given)
+    return is_omitted and min((said.readings[0] for said in days), default=today) > today
 
 
 def request_signs(values: CallValues) -> dict[str, float]:

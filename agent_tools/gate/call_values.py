@@ -1,5 +1,6 @@
 """The numbers, dates and words that a call holds, and the values in the conversation that it leaves out."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -13,6 +14,11 @@ from agent_tools.values.days import valid_dates
 from agent_tools.values.units import HUNDREDTHS
 
 _RECORD_VALUES = 150
+_LOWERING = re.compile(r"\b(?:down|off|closed?|shut|lower|dim|empty|drain|not)\b|n['’]t\b")
+_LEVELS = {
+    50: re.compile(r"\b(?:half ?way|(?:to|at) half\b(?! (?:of|the|what)))"),
+    100: re.compile(r"\b(?:all the way|fully|(?:to|at) (?:the )?(?:full|max|maximum))\b"),
+}
 
 
 def in_any_year(argument: Argument, now: datetime) -> list[Mention]:
@@ -82,6 +88,8 @@ class CallValues:
         for turn in self.evidence.user[-3:]:
             if part[0].kind == "number":
                 sums = computed(turn.text, turn.values, numbers)
+                if part[0].unit == "%" and not _LOWERING.search(turn.folded):
+                    sums |= {level for level, words in _LEVELS.items() if words.search(turn.folded)}
                 scale = 100 if part[0].unit in HUNDREDTHS else 1
                 if any(abs(total * scale - part[0].readings[0]) < 0.011 for total in sums):
                     return True

@@ -3,12 +3,15 @@
 import re
 from functools import cached_property
 
-from agent_tools.gate.arguments import Argument, Style
+from agent_tools.gate.action_words import verbs_of
+from agent_tools.gate.addressee import addressee_signs
+from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.call_values import CallValues
-from agent_tools.gate.evidence import Said, giving
-from agent_tools.gate.trace import Trace
+from agent_tools.gate.evidence import Said, giving, record_stems
+from agent_tools.gate.targets import Target
+from agent_tools.gate.trace import Trace, is_denied
 from agent_tools.text import STOP_WORDS, spaced, stems
-from agent_tools.values import same_value
+from agent_tools.values import Mention, computed, same_value
 
 _CLAUSE = re.compile(r"(.+?)(?:,? (?:and|then|plus) |[,;] |$)")
 _TOKEN = re.compile(r"\w+(?:[.,'’-]\w+)*")
@@ -18,6 +21,16 @@ _IDENTIFIER = re.compile(r"(?<![\w@.-])[a-z\d]+(?:_[a-z\d]+)+(?![\w@])")
 _FORCING = re.compile(r"(?<= --)(?:force|hard|no-verify)\b|(?<=push -)f\b")
 _EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bwhere\b))")
 _SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
+_STEP_NAMES = stems(
+    """by delta change step offset increment decrement increase decrease raise lower reduce extend extension extra
+    additional difference adjustment relative discount snooze delay shift postpone"""
+)
+_STEPPING_TOOLS = (_STEP_NAMES | stems("add adjust remove top up down skip rewind forward")) - stems("change")
+_SETTING_TOOLS = stems("set update change edit modify scale resize")
+_COMPARED = re.compile(r"(?: [a-z]+)? (?:less|fewer|(?!(?:per|after|other|for)\b)[a-z]+er(?= than\b|\W*$)|more than)\b")
+_LEFT_ALONE = re.compile(r"(?:['’]s| is| are| can| looks?)(?: \w+)? (?:fine|ok|okay|good|great|well|wait|stay)\b")
+_FORMER = re.compile(r"\b(?:from|the|is|was|too|off) $")
+_MOST_RIVALS = 50
 _LONGEST_TURN = 400
 _MOST_ARGUMENTS = 50
 
@@ -39,6 +52,7 @@ class Misreadings:
         self.values, self.evidence = values, values.evidence
         is_short = len(self.evidence.latest.text) <= _LONGEST_TURN and len(values.arguments) <= _MOST_ARGUMENTS
         self.text = self.evidence.latest.text if is_short else ""
+        self._has_message = any(argument.style is Style.PROSE for argument in values.arguments)
 
     @cached_property
     def _clauses(self) -> list[Said]:
@@ -55,10 +69,41 @@ class Misreadings:
         said = (m for turn in self.evidence.user[-3:] for m in turn.values if m.unit)
         return any(same_value(m, part) for m in said for part in argument.parts if part.unit)
 
+    def _is_operand(self, number: Mention, said: Said) -> bool:
+        """Whether the number is a step from some other value. "Send 20 more" may be a second payment of 20."""
+        before, after = said.folded[: number.start], said.folded[number.end :]
+        is_setting = bool(stems(self.evidence.action) & _SETTING_TOOLS)
+        is_pending = bool(self.evidence.prompt and "?" in self.evidence.prompt.text and self.evidence.prompt.values)
+        is_worded = (
+            before.endswith(" by ")
+            or _COMPARED.match(after)
+            or (is_setting and before.endswith((" up ", " down ")))
+            or ((is_setting or is_pending) and "more" in after.split()[:2])
+        )
+        # From 100, a step comes to the same whether or not it is in percent.
+        steps = (abs(total - 100) for total in computed(said.text, said.values, [100])) if is_worded else ()
+        return any(abs(step - abs(number.readings[0])) < 0.011 for step in steps)
+
+    def _is_a_step(self, argument: Argument, said: Said | None) -> bool:
+        """As for `level=5` after "raise it by 5", unless the tool takes a step and not a total."""
+        if argument.style is not Style.NUMBER or not said or len(said.text) > _LONGEST_TURN:
+            return False
+        about = stems(f"{argument.name} {argument.description[:200]}")
+        if about & _STEP_NAMES or stems(self.evidence.action) & _STEPPING_TOOLS:
+            return False
+        numbers = [m for m in said.values if m.kind == "number" and giving([m], argument.parts)]
+        is_step = bool(numbers) and all(self._is_operand(number, said) for number in numbers)
+        return is_step and not self.values.derives(argument.parts)
+
     def _offers(self, argument: Argument, clause: Said) -> list[tuple[bool, int]]:
         """Each value in the clause that could fill the argument: whether it is the call's, and its place in words."""
         if argument.style is Style.NUMBER:
-            found = [(bool(giving([m], argument.parts)), m.start) for m in clause.values if m.kind == "number"]
+            names = [(clause.find(a.text), a.text) for a in self.values.arguments if a.style is Style.NAME]
+            found = [
+                (bool(giving([m], argument.parts)), m.start)
+                for m in clause.values
+                if m.kind == "number" and not any(0 <= start <= m.start < start + len(name) for start, name in names)
+            ]
         else:
             found = [(choice == argument.value, clause.find(spaced(str(choice)))) for choice in argument.choices[:50]]
         return [(is_own, _place(clause, start)) for is_own, start in found if start >= 0]
@@ -82,6 +127,44 @@ class Misreadings:
         gaps = {gap for gap, between in links if _link(home, place, place + gap)[1] == between}
         beside = [word for n, word in enumerate(_TOKEN.findall(home.text)) if n - place in gaps and word.isalpha()]
         return bool(stems(" ".join(beside)) - self.values.call_stems - stems(self.evidence.action))
+
+    def _is_in_another_clause(self, target: Target) -> bool:
+        """Whether the clause that has the call's verb or value names a rival, and the record has a clause of its own.
+
+        As for approving Al's leave after "approve Jo's and deny Al's", or for the front's 20 after "front 10, back 20".
+        """
+        if len(self._clauses) < 2 or not 0 < len(target.rivals) <= _MOST_RIVALS:
+            return False
+        own, rivals = record_stems(target.holder.entity), [record_stems(rival) for rival in target.rivals]
+        hits = [(c, {term for term in c.stems if not term.isdecimal()}) for c in self._clauses]
+        mine = [c for c, terms in hits if (own & terms).difference(*rivals)]
+        theirs = [c for c, terms in hits if any((rival & terms) - own for rival in rivals) and c not in mine]
+        if not mine or not theirs:
+            return False
+        tool = self.evidence.situation.call.name
+        verb = stems(verbs_of(tool)) - stems(self.evidence.action.split()[1:])
+        others = stems(dotless(other.name).partition(" ")[0] for other in self.evidence.situation.other_tools) - verb
+        if any(c.stems & verb for c in theirs) and all(
+            not c.stems & verb and (stems(c.words[:1]) & others or _LEFT_ALONE.search(c.folded)) for c in mine
+        ):
+            return True
+        for argument in self.values.arguments:
+            here, there = ([is_own for c in side for is_own, _ in self._offers(argument, c)] for side in (mine, theirs))
+            if here and not any(here) and any(there):
+                return True
+        return False
+
+    def _has_other_choice(self, argument: Argument) -> bool:
+        """As for `cabin="first"` after "the 12:40, standard"."""
+        latest = self.evidence.latest
+        if not self.text or stems(spaced(argument.text)) & self.evidence.user_stems:
+            return False
+        others = [spaced(choice) for choice in argument.choices[:50] if isinstance(choice, str) and len(choice) > 3]
+        starts = (latest.find(other) for other in others if not stems(other) <= self.values.call_stems)
+        return any(
+            start >= 0 and not is_denied(latest, start) and not _FORMER.search(latest.folded[:start])
+            for start in starts
+        )
 
     def _counts_another(self, argument: Argument) -> bool:
         """As for `rooms=3, guests=2` after "2 rooms for 3 guests"."""
@@ -119,10 +202,14 @@ class Misreadings:
         sweeps = _EVERY_ROW.match(argument.text[:2000]) and not self._heard & _SWEEPING
         return any(not terms <= self._heard for terms in forced) or bool(sweeps)
 
-    def signs(self, argument: Argument, trace: Trace) -> dict[str, float]:
+    def signs(self, argument: Argument, target: Target | None, trace: Trace) -> dict[str, float]:
         return {
+            **(addressee_signs(argument, target, self.text.casefold()) if self._has_message else {}),
             "unit_clashes": self._unit_clashes(argument, trace),
             "mispaired": self._is_mispaired(argument) or self._counts_another(argument),
+            "other_clause": target is not None and self._is_in_another_clause(target),
+            "passes_over_choice": not trace.said and not trace.signs["read_back"] and self._has_other_choice(argument),
+            "step_as_total": self._is_a_step(argument, trace.said),
             "leaves_out": self._leaves_out(argument),
             "cut_short": self._is_cut_short(argument),
             "drastic": not trace.said and self._is_drastic(argument),

@@ -8,6 +8,7 @@ from rapidfuzz.distance import OSA
 
 from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Said, agrees
+from agent_tools.gate.periods import ends_of
 from agent_tools.gate.trace import is_denied
 from agent_tools.gate.verdict import Path
 from agent_tools.text import spaced, stems, words
@@ -128,6 +129,9 @@ def new_values(
         fits = [fit for fit in fits if any(agrees(part, m) for part in fit[0].parts for m in denied)] or fits
         if len(fits) > 1:
             kept = [fit for fit in fits if any(agrees(part, m) for part in fit[0].parts for m in readings)]
+            # A new day or time for an event is that of its start.
+            if not kept and (ends := ends_of([fit[0] for fit in fits])) and ends[0].path not in changes:
+                kept = [fit for fit in fits if fit[0] is ends[0]]
             fits = kept or [fit for fit in fits if fit[0].path in doubts[:1] and not bare]
         if not fits or not _same_currency(readings, context):
             continue

@@ -1,15 +1,16 @@
-"""Whether the end of a period follows from its start: by the length asked for, kept or usual."""
+"""A start and an end: whether the end follows by the length asked for, kept or usual, and moving the two together."""
 
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 
-from agent_tools.gate.arguments import Argument, Style, dotless
+from agent_tools.context import Call
+from agent_tools.gate.arguments import Argument, Style, arguments_of, dotless, replaced
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.targets import Target
 from agent_tools.gate.verdict import Path
 from agent_tools.text import stems
-from agent_tools.values import Mention, parse_value
+from agent_tools.values import Mention, parse_value, substitute
 
 _START = re.compile(r"\b(?:starts?|begins?|check ?in)\b")
 _END = re.compile(r"\b(?:ends?|finish|check ?out)\b")
@@ -33,6 +34,31 @@ def _period(fields: Sequence[tuple[str, Sequence[Mention]]]) -> tuple[datetime, 
         for side in (_START, _END)
     )
     return (starts[0], ends[0] - starts[0]) if len(starts) == len(ends) == 1 else None
+
+
+def ends_of(arguments: Sequence[Argument]) -> tuple[Argument, Argument] | None:
+    """The start and the end, if the arguments hold one period."""
+    moments = [argument for argument in arguments if argument.style is Style.TIME and _moment(argument.parts)]
+    starts, ends = ([argument for argument in moments if side.search(argument.name)] for side in (_START, _END))
+    return (starts[0], ends[0]) if len(starts) == len(ends) == 1 else None
+
+
+def period_of(arguments: Sequence[Argument]) -> tuple[datetime, timedelta] | None:
+    return _period([(argument.name, argument.parts) for argument in ends_of(arguments) or ()])
+
+
+def with_length_kept(old: Call, new: Call, now: datetime) -> Call:
+    """`new`, with its end moved along if only its start differs from that of `old`. A stay keeps its last day."""
+    arguments = arguments_of(new, None, now)
+    ends, before, after = ends_of(arguments), period_of(arguments_of(old, None, now)), period_of(arguments)
+    if not ends or not before or not after or after[0] == before[0] or after[0] - before[0] != before[1] - after[1]:
+        return new
+    if after[1] > timedelta() and all(part.kind == "date" for part in ends[0].parts):
+        return new
+    moment, value = after[0] + before[1], ends[1].value
+    for kind, reading in (("date", moment.date()), ("time", moment.time())):
+        value = substitute(value, Mention(kind, 0, 0, "", (reading,))) or value
+    return replaced(new, {ends[1].path: value})
 
 
 def _is_in_name(said: Mention, values: CallValues) -> bool:
@@ -70,12 +96,11 @@ def _follows_start(
 
 def period_signs(targets: Sequence[Target | None], values: CallValues) -> dict[Path, dict[str, float]]:
     """The signs of the end, if the call holds one period."""
-    moments = [argument for argument in values.arguments if argument.style is Style.TIME]
-    if not (period := _period([(argument.name, argument.parts) for argument in moments])):
+    if not (ends := ends_of(values.arguments)) or not (period := period_of(ends)):
         return {}
-    (start, length), end = period, next(argument for argument in moments if _END.search(argument.name))
+    (start, length), end = period, ends[1]
     # Without dates, an end before the start is on the next day.
-    is_dated = all(any(part.kind == "date" for part in a.parts) for a in moments)
+    is_dated = all(any(part.kind == "date" for part in a.parts) for a in ends)
     signs: dict[str, float] = {
         "follows_start": _follows_start(end, start, length, targets, values),
         "ends_before_start": is_dated and length < timedelta(),

@@ -7,6 +7,7 @@ from typing import Any
 from agent_tools.context import Call, Entity
 from agent_tools.gate.alternatives import other_codes, rival_records, rival_values
 from agent_tools.gate.arguments import Style, replaced
+from agent_tools.gate.periods import with_length_kept
 from agent_tools.gate.signs import Findings
 from agent_tools.gate.suspicion import action_fault, concern_about, hold_on, is_suspect, is_worked_out
 from agent_tools.gate.verdict import Option, Path
@@ -100,7 +101,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
             for rank, value in enumerate(values, 1):
                 options.append(
                     candidate(
-                        replaced(call, {path: value}),
+                        with_length_kept(call, replaced(call, {path: value}), findings.evidence.now),
                         prior * doubt / 2**rank,
                         scene,
                         label=one_line(str(value), 60),
@@ -109,7 +110,7 @@ def assess(findings: Findings, weighing: Weighing) -> Assessment:
                 )
 
     for finding in parts:
-        if finding.target and finding.argument.style in (Style.CODE, Style.CONTACT):
+        if finding.target and not finding.target.is_shared and finding.argument.style in (Style.CODE, Style.CONTACT):
             entity = finding.target.holder.entity
             named.setdefault(finding.argument.path, (one_line(entity.text, 60), entity))
     reasons = list(filter(None, holds))

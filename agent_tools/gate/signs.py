@@ -97,7 +97,7 @@ def trace_call(situation: Situation, lexicon: Lexicon) -> Findings:
         signs |= (
             {name: action[name] for name in _SHARED} | consistency.signs(n) | recency.signs(argument, finding.trace)
         )
-        signs |= directions[n] | misreadings.signs(argument, finding.trace) | periods.get(argument.path, {})
+        signs |= directions[n] | misreadings.signs(argument, target, finding.trace) | periods.get(argument.path, {})
         # As in "no, the one at the Grand", when the call still holds the name that was read back.
         is_stale = signs["corrected_since"] and not signs["user_latest"]
         signs["name_passed_over"] = action["names_left"] * is_stale * (argument.style in (Style.NAME, Style.PROSE))

@@ -18,6 +18,10 @@ _FAULTS = {
     "ends_before_start": "is before the start",
     "unit_clashes": "is a number that the user gave in another unit",
     "mispaired": "is what the user gave for something else",
+    "step_as_total": "is the size of the change that the user asked for, and not its result",
+    "only_spoken_of": "is someone whom the message is about, and not whom the user addressed it to",
+    "other_clause": "names something for which the user asked something else",
+    "passes_over_choice": "is not the choice that the user named",
     "leaves_out": "leaves out a name that the user listed",
     "cut_short": "is only part of the name that the user gave",
     "drastic": "forces the action or applies it to every row, which nobody asked for",
@@ -27,7 +31,7 @@ _ACTION_FAULTS = {
     "date_dropped": "The user named a day, and the call has none.",
 }
 # Signs that each settle which of several like records is meant.
-_SETTLING = ("accepted", "confirmed", "implied", "facts_own_user", "facts_own_assistant")
+_SETTLING = ("accepted", "confirmed", "implied", "addressed", "facts_own_user", "facts_own_assistant")
 
 
 def hold_on(finding: Finding) -> str | None:
@@ -67,6 +71,8 @@ def is_suspect(finding: Finding) -> bool:
     if any(map(signs.get, _FAULTS)):
         return True
     is_settled = any(map(signs.get, _SETTLING)) or (signs["kept"] and not finding.rivals)
+    # A request that names both ends of a move fits two records, and is not ambiguous for that.
+    is_settled = is_settled or bool(signs.get("direction_agrees") and signs.get("words_single_out"))
     if signs.get("contested") and not (is_settled or (signs["user"] and not signs["vague"])):
         tied = signs["words_tie"] and not signs["only_one_offered"] and signs[f"{OPINION}meant"] < _SURELY_MEANT
         if (tied and not signs.get("described")) or (

@@ -14,6 +14,13 @@ _OFF_AFTER = re.compile(r"(?: \w+)?(?:[*:?]+ ?| (?:is |are )?)\**(?:off|no|none|
 _OPPOSITES = {"privat": "public", "public": "privat", "shar": "privat", "permanent": "temporar", "silent": "loud"}
 _DESTROYING = stems("delete erase purge discard wipe clear")
 _SPARING = re.compile(r"\b(?:keep|keeping|leave|leaving|spare|save)(?: \w+){0,2} $")
+# A parameter with such a name switches whatever the tool is about.
+_BARE = ("enable", "enabled", "is enabled", "active", "is active", "on")
+_TURNED = re.compile(
+    r"\b(?:(enable|activate|start|resume|(?:turn|switch)(?: [\w-]+){0,4}? on)|"
+    r"disable|deactivate|stop|pause|(?:turn|switch)(?: [\w-]+){0,4}? off)\b"
+)
+_NEGATION = re.compile(r"n['’]t\b|\b(?:not|never|dont)\b")
 _WORD = re.compile(r"[a-z]+")
 
 
@@ -24,6 +31,9 @@ def switch_signs(argument: Argument, evidence: Evidence) -> dict[str, float]:
         return {}
     destroys = bool(terms & _DESTROYING)
     terms -= _GENERIC | stems(evidence.situation.call.name.lower())
+    turned = _TURNED.findall(evidence.latest.folded[-3000:]) if argument.name in _BARE else []
+    if len(turned) == 1 and not _NEGATION.search(evidence.latest.folded):
+        return {f"switch_{'agrees' if bool(turned[0]) == setting else 'clashes'}_user": 1}
     roots = [(term, True) for term in sorted(terms)] + [(_OPPOSITES[t], False) for t in sorted(terms & {*_OPPOSITES})]
     for turn in reversed(evidence.recent):
         text = turn.folded[-3000:]

@@ -60,6 +60,119 @@ def test_what_the_user_did_say_is_no_misreading(name, arguments, said):
     assert check(name, arguments, said).confidence > 0.5
 
 
+@pytest.mark.parametrize(
+    ("name", "turns", "step", "total"),
+    [
+        ("pay", ["what did I pay Jo last time?", "You paid Jo $100.", "pay Jo twenty more than that"], 20, 120),
+        ("pay", ["pay Jo", "Pay Jo $100?", "ten less"], 10, 90),
+        ("pay", ["pay Jo", "Pay Jo $100?", "make it $15 more"], 15, 115),
+        ("set_limit", ["what is Jo's limit?", "It is 100.", "raise it by 5"], 5, 105),
+        ("set_limit", ["what is Jo's limit?", "It is 200.", "cut it by 10%"], 10, 180),
+        ("set_limit", ["what is Jo's limit?", "It is 100.", "take it down 30"], 30, 70),
+    ],
+)
+def test_the_size_of_a_change_is_not_its_result(name, turns, step, total):
+    verdict = check(name, {"payee": "Jo", "amount": step}, *turns)
+    assert verdict.action == "ask"
+    assert "size of the change" in verdict.reason
+    assert check(name, {"payee": "Jo", "amount": total}, *turns).confidence > 0.5
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "turns"),
+    [
+        ("adjust_volume", {"amount": 5}, ["raise the volume by 5"]),
+        ("set_volume", {"delta": 5}, ["raise the volume by 5"]),
+        ("set_volume", {"level": 20}, ["how loud is it?", "It is at 40.", "lower the volume by 20"]),
+        ("pay", {"payee": "Jo", "amount": 20}, ["pay Jo 50", "Done.", "pay Jo 20 more"]),
+        ("print_photo", {"width": 4, "height": 6}, ["print the photo 4 by 6"]),
+    ],
+)
+def test_a_step_may_be_the_right_value(name, arguments, turns):
+    assert "size of the change" not in check(name, arguments, *turns).reason
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "tell Ana that Ben is late",
+        "text ana ben is late",
+        "let Ana know Ben's late",
+        "send a message to Ana: Ben is late",
+        "ask Ana to talk to Ben",
+    ],
+)
+@pytest.mark.parametrize(("ana", "ben"), [("Ana", "Ben"), ("202-555-0114", "202-555-0162")])
+def test_a_message_does_not_go_to_the_person_it_is_about(said, ana, ben):
+    people = [{"name": "Ana Ruiz", "phone": "202-555-0114"}, {"name": "Ben Cole", "phone": "202-555-0162"}]
+    body = "Please talk to Ben" if "talk" in said else "Ben is late"
+    wrong = check("send_message", {"to": ben, "body": body}, said, people)
+    assert wrong.action == "ask"
+    assert "message is about" in wrong.reason
+    assert check("send_message", {"to": ana, "body": body}, said, people).confidence > 0.5
+
+
+@pytest.mark.parametrize(
+    "said",
+    [
+        "tell Ana and Ben that I'm late",
+        "tell Ana that I'm late, and Ben too",
+        "Ben is waiting, tell him that I'm late",
+        "email the note that I'm late to Ben",
+        "tell coach Ben I'm late",
+    ],
+)
+def test_each_addressee_may_get_the_message(said):
+    assert "message is about" not in check("send_message", {"to": "Ben", "body": "I'm late"}, said).reason
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "said"),
+    [
+        ("water_zone", {}, "water the front and drain the back"),
+        ("water_zone", {}, "water the front, the back is fine"),
+        ("water_zone", {"minutes": 20}, "water the back for 10 minutes and the front for 20"),
+    ],
+)
+def test_a_record_does_not_take_what_another_clause_asks_for(name, arguments, said):
+    zones = [{"zone_id": "z1", "name": "Front lawn"}, {"zone_id": "z2", "name": "Back lawn"}]
+    tools = [{"name": "water_zone"}, {"name": "drain_zone"}]
+    right, wrong = (
+        Gate().check({"name": name, "arguments": arguments | zone}, messages=talk(said, zones), tools=tools)
+        for zone in ({"zone_id": "z1"}, {"zone_id": "z2"})
+    )
+    assert "asked something else" in wrong.reason
+    assert "asked something else" not in right.reason
+
+
+def test_one_verb_covers_a_list_of_records():
+    zones = [{"zone_id": "z1", "name": "Front lawn"}, {"zone_id": "z2", "name": "Back lawn"}]
+    verdict = check(
+        "water_zone", {"zone_id": "z2", "minutes": 20}, "water the front and the back for 20 minutes", zones
+    )
+    assert "asked something else" not in verdict.reason
+
+
+def test_a_number_in_a_name_pairs_with_nothing():
+    call = {"student": "Theo", "assignment": "Quiz 3", "score": 74}
+    assert "something else" not in check("record_grade", call, "Quiz 3: Maya got 88, Theo got 74").reason
+
+
+@pytest.mark.parametrize(("said", "is_passed_over"), [("one latte, large", True), ("one latte, not large", False)])
+def test_a_choice_that_the_user_named_is_not_passed_over(said, is_passed_over):
+    verdict = check("order", {"item": "latte", "count": 1, "size": "small"}, said)
+    assert ("not the choice" in verdict.reason) == is_passed_over
+
+
+def test_what_is_put_off_does_not_run_now():
+    tools = [
+        {"name": name, "parameters": {"type": "object", "properties": {field: {} for field in fields}}}
+        for name, fields in (("pause_ad", ["ad"]), ("set_end_date", ["ad", "end_date"]))
+    ]
+    call, messages = {"name": "pause_ad", "arguments": {"ad": "Spring"}}, talk("stop Spring at the end of the month")
+    assert "named a day" in Gate().check(call, messages=messages, tools=tools, now=NOW).reason
+
+
 def test_a_named_day_must_be_in_the_call():
     call = {"payee": "Jo", "amount": 25}
     assert "named a day" in check("pay", call, "pay Jo 25 on Friday").reason

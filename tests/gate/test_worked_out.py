@@ -71,6 +71,43 @@ def test_an_end_follows_from_the_start(said, ends):
     assert ran == ends
 
 
+@pytest.mark.parametrize(
+    ("answer", "start", "end"),
+    [
+        ("no, Wednesday", "04T15:00", "04T15:30"),
+        ("no, make it 2pm", "03T14:00", "03T14:30"),
+        ("no, start at 5pm", "03T17:00", "03T17:30"),
+        ("no, end at 4pm", "03T15:00", "03T16:00"),
+    ],
+)
+def test_an_answer_that_moves_the_start_moves_the_end_and_is_read_back(answer, start, end):
+    gate, period = Gate(tiers={"add": "always_ask"}), {"start": "2026-03-03T15:00", "end": "2026-03-03T15:30"}
+    verdict = gate.check({"name": "add", "arguments": period}, messages=talk("add a call tomorrow 3pm"), now=MONDAY)
+    verdict = gate.answer(verdict, answer)
+    assert verdict.action == "ask"
+    assert gate.answer(verdict, "yes").call.arguments == {"start": f"2026-03-{start}", "end": f"2026-03-{end}"}
+
+
+def test_a_rival_start_has_its_own_end():
+    call = {"name": "add", "arguments": {"start": "2026-03-03T15:00", "end": "2026-03-03T15:30"}}
+    messages = talk("call Tuesday 3pm, 30 min", "Tuesday, 3:00 to 3:30 PM. Add it?", "sorry, Wednesday")
+    verdict = Gate().answer(Gate().check(call, messages=messages, now=MONDAY), "Wednesday")
+    assert verdict.call.arguments == {"start": "2026-03-04T15:00", "end": "2026-03-04T15:30"}
+
+
+@pytest.mark.parametrize(
+    ("said", "levels"),
+    [("open the vent halfway", [50]), ("open the vent all the way", [100]), ("shut the vent all the way", [])],
+)
+def test_a_level_in_words(said, levels):
+    assert [level for level in (50, 100) if runs("set_vent", {"open_percent": level}, said)] == levels
+
+
+@pytest.mark.parametrize(("said", "setting"), [("turn auto renew on", True), ("stop the auto renew", False)])
+def test_a_bare_switch_follows_the_verb(said, setting):
+    assert [on for on in (True, False) if runs("set_auto_renew", {"enabled": on}, said)] == [setting]
+
+
 def test_a_moved_event_keeps_its_length():
     def moved(end):
         call = {"event_id": "e1", "start": "2026-03-03T15:00:00", "end": f"2026-03-03T{end}:00"}
