@@ -4,7 +4,7 @@ import re
 from functools import cached_property
 
 from agent_tools.gate.action_words import verbs_of
-from agent_tools.gate.addressee import addressee_signs
+from agent_tools.gate.addressee import SENDING, addressee_signs
 from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Said, giving, record_stems
@@ -23,11 +23,14 @@ _EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bw
 _SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
 _STEP_NAMES = stems(
     """by delta change step offset increment decrement increase decrease raise lower reduce extend extension extra
-    additional difference adjustment relative discount snooze delay shift postpone"""
+    additional difference adjustment relative discount coupon tip fee snooze delay shift postpone"""
 )
 _STEPPING_TOOLS = (_STEP_NAMES | stems("add adjust remove top up down skip rewind forward")) - stems("change")
 _SETTING_TOOLS = stems("set update change edit modify scale resize")
-_COMPARED = re.compile(r"(?: [a-z]+)? (?:less|fewer|(?!(?:per|after|other|for)\b)[a-z]+er(?= than\b|\W*$)|more than)\b")
+_COMPARED = re.compile(
+    r"(?: [a-z]+)? (?:less|fewer|more(?= than)|higher|lower|cheaper|dearer|bigger|smaller|longer|shorter|faster|slower|"
+    r"warmer|hotter|cooler|colder|louder|quieter|brighter|dimmer)\b(?! (?!than|please|in|for|on|this|and)[a-z])"
+)
 _LEFT_ALONE = re.compile(r"(?:['’]s| is| are| can| looks?)(?: \w+)? (?:fine|ok|okay|good|great|well|wait|stay)\b")
 _FORMER = re.compile(r"\b(?:from|the|is|was|too|off) $")
 _MOST_RIVALS = 50
@@ -52,7 +55,8 @@ class Misreadings:
         self.values, self.evidence = values, values.evidence
         is_short = len(self.evidence.latest.text) <= _LONGEST_TURN and len(values.arguments) <= _MOST_ARGUMENTS
         self.text = self.evidence.latest.text if is_short else ""
-        self._has_message = any(argument.style is Style.PROSE for argument in values.arguments)
+        sends = self.text and stems(self.evidence.action) & SENDING
+        self._written = " ".join(a.text[:_LONGEST_TURN] for a in values.arguments if sends and a.style is Style.PROSE)
 
     @cached_property
     def _clauses(self) -> list[Said]:
@@ -71,15 +75,14 @@ class Misreadings:
 
     def _is_operand(self, number: Mention, said: Said) -> bool:
         """Whether the number is a step from some other value. "Send 20 more" may be a second payment of 20."""
-        before, after = said.folded[: number.start], said.folded[number.end :]
+        after, prompt = said.folded[number.end :], self.evidence.prompt
+        if _COMPARED.match(after):
+            return True
         is_setting = bool(stems(self.evidence.action) & _SETTING_TOOLS)
-        is_pending = bool(self.evidence.prompt and "?" in self.evidence.prompt.text and self.evidence.prompt.values)
-        is_worded = (
-            before.endswith(" by ")
-            or _COMPARED.match(after)
-            or (is_setting and before.endswith((" up ", " down ")))
-            or ((is_setting or is_pending) and "more" in after.split()[:2])
-        )
+        is_amending = prompt and "?" in prompt.text and any(m.kind == "number" for m in self.values.unused(prompt))
+        # "Add 2 teas" counts something new.
+        counts = not number.unit and stems(_NEXT_WORD.findall(after)) - stems("more extra off")
+        is_worded = said.folded.endswith(" by ", 0, number.start) or ((is_setting or is_amending) and not counts)
         # From 100, a step comes to the same whether or not it is in percent.
         steps = (abs(total - 100) for total in computed(said.text, said.values, [100])) if is_worded else ()
         return any(abs(step - abs(number.readings[0])) < 0.011 for step in steps)
@@ -144,8 +147,11 @@ class Misreadings:
         tool = self.evidence.situation.call.name
         verb = stems(verbs_of(tool)) - stems(self.evidence.action.split()[1:])
         others = stems(dotless(other.name).partition(" ")[0] for other in self.evidence.situation.other_tools) - verb
+        # In a reply, "is fine" agrees.
+        spares = not self.evidence.prompt
         if any(c.stems & verb for c in theirs) and all(
-            not c.stems & verb and (stems(c.words[:1]) & others or _LEFT_ALONE.search(c.folded)) for c in mine
+            not c.stems & verb and (stems(c.words[:1]) & others or (spares and _LEFT_ALONE.search(c.folded)))
+            for c in mine
         ):
             return True
         for argument in self.values.arguments:
@@ -157,7 +163,8 @@ class Misreadings:
     def _has_other_choice(self, argument: Argument) -> bool:
         """As for `cabin="first"` after "the 12:40, standard"."""
         latest = self.evidence.latest
-        if not self.text or stems(spaced(argument.text)) & self.evidence.user_stems:
+        is_one_request = self.text and not {"and", "or"} & set(latest.words)
+        if not is_one_request or stems(spaced(argument.text)) & self.evidence.user_stems:
             return False
         others = [spaced(choice) for choice in argument.choices[:50] if isinstance(choice, str) and len(choice) > 3]
         starts = (latest.find(other) for other in others if not stems(other) <= self.values.call_stems)
@@ -204,7 +211,7 @@ class Misreadings:
 
     def signs(self, argument: Argument, target: Target | None, trace: Trace) -> dict[str, float]:
         return {
-            **(addressee_signs(argument, target, self.text.casefold()) if self._has_message else {}),
+            **(addressee_signs(argument, target, self.text, self._written) if self._written else {}),
             "unit_clashes": self._unit_clashes(argument, trace),
             "mispaired": self._is_mispaired(argument) or self._counts_another(argument),
             "other_clause": target is not None and self._is_in_another_clause(target),
