@@ -115,7 +115,8 @@ def test_a_message_does_not_go_to_the_person_it_is_about(said, ana, ben):
     wrong = check("send_message", {"to": ben, "body": body}, said, people)
     assert wrong.action == "ask"
     assert "message is about" in wrong.reason
-    assert check("send_message", {"to": ana, "body": body}, said, people).confidence > 0.4
+    assert "message is about" not in check("send_message", {"to": ana, "body": body}, said, people).reason
+    assert check("send_message", {"to": "Ana", "body": body}, said).confidence > 0.5
 
 
 @pytest.mark.parametrize(
