@@ -18,7 +18,7 @@ _PORTION = re.compile(r"\b(?:bottle|bag|box|can|pack|packet|carton|piece|slice|b
 _NO_OBJECT = STOP_WORDS | frozenset(
     """up down out off over under onto inside outside next near beside behind between above below front back away
     toward towards around through left right side nothing everything anything something all both each other another
-    here again together first not no using""".split()
+    close alongside atop upon here again together first not no using""".split()
 )
 _NO_QUALITY = STOP_WORDS | {"each", "other", "another", "no"}
 # Words that say how a thing is packed or counted, and not what it is.

@@ -7,14 +7,15 @@ import numpy as np
 
 from agent_tools.context import Entity, Request
 from agent_tools.gate.grounding import listed_in
+from agent_tools.gate.misfits import misfits
 from agent_tools.gate.planning import Choice
-from agent_tools.gate.request_wording import leaves_open, misfits, points_at_one
+from agent_tools.gate.request_wording import leaves_open, points_at_one
 from agent_tools.gate.rivals import rivals
 from agent_tools.resolve.decoding import Doubles, softmax
 from agent_tools.resolve.result import Resolution, Resolver
 
 # The share of the resolver's evidence that is spread evenly, so that it cannot overrule a model that is sure.
-_DISTRUST = 0.2
+_DISTRUST = 0.1
 # A model seldom picks "not listed", even when that is right, so it keeps this much of what the resolver gives it.
 _MISSING = 0.5
 # What is left of the resolver's probability for an option that the request's own words speak against.

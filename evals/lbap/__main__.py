@@ -55,8 +55,8 @@ def regenerate(
     docs: Annotated[Path, typer.Option(help="The folder that holds planning.md.")] = Path("docs"),
     model: Annotated[list[str] | None, typer.Option(help="A causal model on the hub. The last is plotted.")] = None,
     dtype: Annotated[str, typer.Option(help="Use float32 on a CPU without bfloat16.")] = "bfloat16",
-    main_sample: Annotated[int, typer.Option(min=2, help="Cases for introplan with generated options.")] = 96,
-    sample: Annotated[int, typer.Option(min=2, help="Cases for each other setting.")] = 24,
+    main_sample: Annotated[int | None, typer.Option(min=2, help="Fewer cases for introplan, generated.")] = None,
+    sample: Annotated[int, typer.Option(min=2, help="Cases for each other setting.")] = 48,
 ) -> None:
     """Fill the marked blocks of planning.md, and draw lbap.svg beside it."""
     introplan, page, resolver = data / "gate" / "introplan", docs / "planning.md", EncoderResolver()

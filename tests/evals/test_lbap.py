@@ -137,8 +137,8 @@ def trial():
 
 
 def test_each_method_multiplies_its_own_factors(trial):
-    # The prior's square root, times the resolver's evidence: 0.8 / 3 + 0.05 = 19/60, or 3/60 for "not listed".
-    cola, milk, none = 19 * 20**0.5, 19 * 50**0.5, 3 * 10**0.5
+    # The prior's square root, times the resolver's evidence: 0.9 / 3 + 0.025 = 13/40, or 1/40 for "not listed".
+    cola, milk, none = 13 * 20**0.5, 13 * 50**0.5, 10**0.5
     expected = {
         "KnowNo": [20, 20, 50, 10],
         "LBAP without scene": [5, 20, 50, 10],

@@ -10,9 +10,9 @@ from agent_tools.errors import validated
 from agent_tools.evals.cases import read_cases
 from agent_tools.gate.choice_answers import answer_choice
 from agent_tools.gate.grounding import Scene, objects_in
+from agent_tools.gate.misfits import misfits
 from agent_tools.gate.planner import Planner
 from agent_tools.gate.planning import Choice
-from agent_tools.gate.request_wording import misfits
 from agent_tools.llm import LLM, Answer
 
 COKE, PEPSI, APPLE = OPTIONS = ["pick up the Coke", "pick up the Pepsi", "pick up the apple"]

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from agent_tools import Gate
 from agent_tools.gate.grounding import Scene, objects_in, readings
+from agent_tools.gate.misfits import misfits
 from agent_tools.gate.planning import option_key
-from agent_tools.gate.request_wording import misfits
 from agent_tools.gate.rivals import rivals
 
 DESK = Scene(objects=["pen", "mug", "green tea"], description="A desk with two drawers, a left one and a deep one.")
@@ -91,6 +91,9 @@ def test_an_option_that_leaves_the_choice_open_is_not_acted_on():
         ("Throw me the fruit.", "pick up the pear", False),
         ("Hand me the fruit that I put in the bowl.", "pick up the pear", False),
         ("Get rid of it.", "take the pear away", False),
+        ("I want a drink that is not fizzy.", "put the pear juice in the glass bin", True),
+        ("I want you to clear it away.", "put the pear in the paper bin", False),
+        ("Get me the paper bin.", "fetch the paper bin", False),
         ("Wash both bowls.", "wash the glass bowl", True),
         ("Wash one of the two bowls.", "wash the glass bowl", False),
         ("Wash all the bowls.", "wash two bowls", False),
