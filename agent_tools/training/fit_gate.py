@@ -25,7 +25,7 @@ from agent_tools.training.written import Case, written
 
 _HIDDEN = 24
 _STEPS = 400
-_DECAYS = (1e-4, 3e-4)
+_DECAYS = (1e-4, 1e-3)
 # An ambiguous call is a guess that is sometimes right.
 _AMBIGUOUS_CHANCE = 0.15
 # Each tier's threshold bounds the share of wrong calls that run, on ordinary cases that nothing else is fitted on.
