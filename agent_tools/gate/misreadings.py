@@ -7,7 +7,7 @@ from agent_tools.gate.action_words import verbs_of
 from agent_tools.gate.addressee import SENDING, addressee_signs
 from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.call_values import CallValues
-from agent_tools.gate.evidence import Said, giving, record_stems
+from agent_tools.gate.evidence import Said, giving, overlap, record_stems
 from agent_tools.gate.targets import Target
 from agent_tools.gate.trace import Trace, is_denied
 from agent_tools.text import STOP_WORDS, spaced, stems
@@ -21,6 +21,7 @@ _IDENTIFIER = re.compile(r"(?<![\w@.-])[a-z\d]+(?:_[a-z\d]+)+(?![\w@])")
 _FORCING = re.compile(r"(?<= --)(?:force|hard|no-verify)\b|(?<=push -)f\b")
 _EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bwhere\b))")
 _SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
+_COUNTING = stems("party people guests persons seats covers passengers adults children tickets count quantity number")
 _STEP_NAMES = stems(
     """by delta change step offset increment decrement increase decrease raise lower reduce extend extension extra
     additional difference adjustment relative discount coupon tip fee snooze delay shift postpone"""
@@ -187,6 +188,17 @@ class Misreadings:
             for m in said
         )
 
+    def _counts_the_hour(self, argument: Argument) -> bool:
+        """As for `guests=7` after "the four of us at 7": a count is taken from a time, and a number goes unused."""
+        if argument.style is not Style.NUMBER or not self.text or not stems(argument.name) & _COUNTING:
+            return False
+        latest = self.evidence.latest
+        numbers, times = ([m for m in latest.values if m.kind == kind] for kind in ("number", "time"))
+        counts = [m for m in numbers if not any(overlap(m, time) for time in times)]
+        is_the_hour = giving([*numbers, *times], argument.parts) and not giving(counts, argument.parts)
+        is_passed_over = any(m in counts for m in self.values.unused(latest))
+        return bool(is_the_hour) and is_passed_over and not self.values.derives(argument.parts)
+
     def _leaves_out(self, argument: Argument) -> bool:
         """Whether a list has only some of the names in an "Ana, Raj and Tom"."""
         if not isinstance(argument.path[-1], int):
@@ -213,7 +225,9 @@ class Misreadings:
         return {
             **(addressee_signs(argument, target, self.text, self._written) if self._written else {}),
             "unit_clashes": self._unit_clashes(argument, trace),
-            "mispaired": self._is_mispaired(argument) or self._counts_another(argument),
+            "mispaired": self._is_mispaired(argument)
+            or self._counts_another(argument)
+            or self._counts_the_hour(argument),
             "other_clause": target is not None and self._is_in_another_clause(target),
             "passes_over_choice": not trace.said and not trace.signs["read_back"] and self._has_other_choice(argument),
             "step_as_total": self._is_a_step(argument, trace.said),

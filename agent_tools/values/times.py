@@ -43,7 +43,11 @@ _WEAK_LEAD = (
     r"(?:\b(?:by|around|about|before|after|from|between|for|to|say|make it|make that|is|\w{0,6}day|tomorrow|no|"
     r"actually|maybe),? |^\W?)$"
 )
-_COUNT_LEAD = r"\b(?:table|party|room|seats?|tickets?|volume|brightness|quantity|up|down) (?:is )?(?:for|to|by|at) $"
+_COUNT_LEAD = (
+    r"\b(?:(?:table|party|room|seats?|tickets?) (?:is |at [\d:]+(?: ?[ap]m)? )?(?:for|to|by)"
+    r"|(?:volume|brightness|quantity) (?:is )?(?:for|to|by|at)"
+    r"|(?<!pick )(?<!pick it )(?<!\bme )(?:up|down) (?:to|by)) $"
+)
 _NEXT_WORD = r" ?([a-z]+|[%$€£°])"
 _MAY_FOLLOW = vocabulary(
     "on in at to and or for with then please instead today tomorrow tonight this next if so but is works would will "

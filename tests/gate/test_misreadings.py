@@ -32,6 +32,8 @@ def check(name, arguments, *turns):
          {"size": "small"}, "something else"),
         ("book_stay", ["book 2 rooms for 3 guests"], {"rooms": 2, "guests": 3}, {"rooms": 3, "guests": 2}, "something else"),
         ("invite", ["invite Ana, Raj and Tom"], {"guests": ["Ana", "Raj", "Tom"]}, {"guests": ["Ana", "Raj"]}, "leaves out"),
+        ("book_table", ["book a table for the four of us at 7"], {"party_size": 4, "time": "19:00"},
+         {"party_size": 7}, "party size"),
         ("drop_table", ["drop the users_old table"], {"table": "users_old"}, {"table": "users"}, "only part"),
         ("run", ["run git push for main"], {"command": "git push origin main"}, {"command": "git push -f origin main"}, "forces"),
         ("run_sql", ["delete the expired carts"], {"query": "DELETE FROM carts WHERE expired"},
