@@ -7,9 +7,10 @@ from agent_tools.gate.action_words import verbs_of
 from agent_tools.gate.addressee import SENDING, addressee_signs
 from agent_tools.gate.arguments import Argument, Style, dotless
 from agent_tools.gate.call_values import CallValues
-from agent_tools.gate.evidence import Said, giving, overlap, record_stems
+from agent_tools.gate.evidence import Said, giving, record_stems
 from agent_tools.gate.targets import Target
 from agent_tools.gate.trace import Trace, is_denied
+from agent_tools.gate.wording import is_source
 from agent_tools.text import STOP_WORDS, spaced, stems
 from agent_tools.values import Mention, computed, same_value
 
@@ -21,7 +22,12 @@ _IDENTIFIER = re.compile(r"(?<![\w@.-])[a-z\d]+(?:_[a-z\d]+)+(?![\w@])")
 _FORCING = re.compile(r"(?<= --)(?:force|hard|no-verify)\b|(?<=push -)f\b")
 _EVERY_ROW = re.compile(r"(?is)\s*(?:delete from \S+\s*$|update \S+ set (?!.*\bwhere\b))")
 _SWEEPING = stems("all every everything everyone whole entire empty clear wipe truncate")
-_COUNTING = stems("party people guests persons seats covers passengers adults children tickets count quantity number")
+_COUNTING = stems(
+    "party people guests persons seats covers passengers adults children tickets shares qty count quantity number"
+)
+_TIMING = stems("hour time start end begin when minute second until clock")
+_AT = re.compile(r"(\w*) ?(?:\bat|@) ?$")
+_CHANGE = re.compile(r"\b(from|(replace|swap|exchange|trade))\b.+? ((?(2)(?:with|for|by)|(?:to|until|till))) ")
 _STEP_NAMES = stems(
     """by delta change step offset increment decrement increase decrease raise lower reduce extend extension extra
     additional difference adjustment relative discount coupon tip fee snooze delay shift postpone"""
@@ -188,16 +194,34 @@ class Misreadings:
             for m in said
         )
 
-    def _counts_the_hour(self, argument: Argument) -> bool:
-        """As for `guests=7` after "the four of us at 7": a count is taken from a time, and a number goes unused."""
-        if argument.style is not Style.NUMBER or not self.text or not stems(argument.name) & _COUNTING:
+    def _takes_a_time_or_price(self, argument: Argument) -> bool:
+        """As for `room=2` after "room 4 for 2pm", or a count of 7 after "the four of us at 7" or "5 shares at 7"."""
+        if argument.style is not Style.NUMBER or not self.text or (own := stems(argument.name)) & _TIMING:
             return False
         latest = self.evidence.latest
-        numbers, times = ([m for m in latest.values if m.kind == kind] for kind in ("number", "time"))
-        counts = [m for m in numbers if not any(overlap(m, time) for time in times)]
-        is_the_hour = giving([*numbers, *times], argument.parts) and not giving(counts, argument.parts)
-        is_passed_over = any(m in counts for m in self.values.unused(latest))
-        return bool(is_the_hour) and is_passed_over and not self.values.derives(argument.parts)
+        found = [m for m in latest.values if m.kind in ("number", "time")]
+        said = [m for m in found if giving([m], argument.parts)]
+        leads = [_AT.search(latest.folded[: m.start]) for m in said]
+        is_after_at = own & _COUNTING and all(lead and not stems(lead[1]) & own for lead in leads)
+        is_taken = said and (is_after_at or all(m.kind == "time" for m in said))
+        has_another = any(m.kind == "number" and m not in said for m in found)
+        return bool(is_taken) and has_another and not self.values.derives(argument.parts)
+
+    def _lies_in(self, argument: Argument, start: int, end: int) -> bool:
+        latest = self.evidence.latest
+        if argument.style in (Style.NUMBER, Style.TIME):
+            inside = [m for m in latest.values if start <= m.start < end]
+            return all(giving(inside, [part]) for part in argument.parts) and bool(argument.parts)
+        return bool(stems(argument.text)) and stems(argument.text) <= stems(latest.folded[start:end])
+
+    def _is_reversed(self, argument: Argument) -> bool:
+        """As for `old="b", new="a"` after "replace a with b", or "from a to b"."""
+        if not is_source(argument) or len(changes := [*_CHANGE.finditer(self.text.casefold())]) != 1:
+            return False
+        old, new = (changes[0].end(1), changes[0].start(3)), (changes[0].end(3), len(self.text))
+        ends = [a for a in self.values.arguments if is_source(a) is False and a.style is argument.style]
+        is_new = self._lies_in(argument, *new) and not self._lies_in(argument, *old)
+        return is_new and any(self._lies_in(end, *old) and not self._lies_in(end, *new) for end in ends)
 
     def _leaves_out(self, argument: Argument) -> bool:
         """Whether a list has only some of the names in an "Ana, Raj and Tom"."""
@@ -227,7 +251,8 @@ class Misreadings:
             "unit_clashes": self._unit_clashes(argument, trace),
             "mispaired": self._is_mispaired(argument)
             or self._counts_another(argument)
-            or self._counts_the_hour(argument),
+            or self._takes_a_time_or_price(argument),
+            "reversed": self._is_reversed(argument),
             "other_clause": target is not None and self._is_in_another_clause(target),
             "passes_over_choice": not trace.said and not trace.signs["read_back"] and self._has_other_choice(argument),
             "step_as_total": self._is_a_step(argument, trace.said),

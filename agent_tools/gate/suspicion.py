@@ -18,6 +18,7 @@ _FAULTS = {
     "ends_before_start": "is before the start",
     "unit_clashes": "is a number that the user gave in another unit",
     "mispaired": "is what the user gave for something else",
+    "reversed": "is what the user wants to change to, and not from",
     "step_as_total": "is the size of the change that the user asked for, and not its result",
     "only_spoken_of": "is someone whom the message is about, and not whom the user addressed it to",
     "other_clause": "names something for which the user asked something else",

@@ -71,7 +71,7 @@ def wording_signs(argument: Argument, named: set[str], evidence: Evidence, lexic
     return signs
 
 
-def _is_source(argument: Argument) -> bool | None:
+def is_source(argument: Argument) -> bool | None:
     """True for a source, False for a destination, and None for neither."""
     own = set(argument.name.split())
     return None if bool(own & SOURCE) == bool(own & DESTINATION) else bool(own & SOURCE)
@@ -81,7 +81,7 @@ def direction_signs(
     arguments: Sequence[Argument], targets: Sequence[Target | None], evidence: Evidence
 ) -> list[dict[str, float]]:
     """Whether each source or destination has the thing that the user put after "from" or "to"."""
-    sides = list(map(_is_source, arguments))
+    sides = list(map(is_source, arguments))
     has_both = {True, False} <= set(sides)
     names = []
     for argument, target in zip(arguments, targets, strict=True):
@@ -98,7 +98,7 @@ def direction_signs(
     phrases = [(bool(source), stems(phrase) - shared) for source, _, phrase in said]
     signs: list[dict[str, float]] = []
     for name, side in zip(names, sides, strict=True):
-        fits = {is_source == side for is_source, phrase in phrases if name & phrase}
+        fits = {is_from == side for is_from, phrase in phrases if name & phrase}
         signs.append({} if side is None else {"direction_agrees": fits == {True}, "direction_clashes": fits == {False}})
     return signs
 
