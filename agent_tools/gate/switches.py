@@ -30,11 +30,15 @@ def switch_signs(argument: Argument, evidence: Evidence) -> dict[str, float]:
     if setting is None or re.search(rf"\b(?:{_OFF})\b", argument.name):
         return {}
     destroys = bool(terms & _DESTROYING)
-    terms -= _GENERIC | stems(evidence.situation.call.name.lower())
+    terms -= _GENERIC
+    # The tool's own words tell nothing, unless it is a setter of this very thing: `locked`, for `set_lock`.
+    tool = stems(evidence.action)
+    terms = terms - tool or (terms if evidence.action.startswith("set ") else set())
     turned = _TURNED.findall(evidence.latest.folded[-3000:]) if argument.name in _BARE else []
     if len(turned) == 1 and not _NEGATION.search(evidence.latest.folded):
         return {f"switch_{'agrees' if bool(turned[0]) == setting else 'clashes'}_user": 1}
     roots = [(term, True) for term in sorted(terms)] + [(_OPPOSITES[t], False) for t in sorted(terms & {*_OPPOSITES})]
+    roots += [(f"un{term}", False) for term in sorted(terms)]
     for turn in reversed(evidence.recent):
         text = turn.folded[-3000:]
         is_whole = len(terms - turn.stems) * 2 < len(terms) or len(terms) == 1

@@ -142,6 +142,8 @@ def test_a_count_is_read_with_its_noun():
         ("captions", "play it without captions", False),
         ("captions", "captions: off", False),
         ("captions", "I don't mind captions", True),
+        ("pinned", "unpin the note", False),
+        ("read", "mark it as unread", False),
         ("is_private", "post it privately", True),
         ("is_private", "make it public", False),
         ("delete_originals", "zip them but keep the originals", False),
@@ -150,6 +152,10 @@ def test_a_count_is_read_with_its_noun():
 def test_a_switch_follows_the_words_around_its_name(name, said, setting):
     for value, sign in ((setting, "switch_agrees_user"), (not setting, "switch_clashes_user")):
         assert signs("run", {name: value}, talk(said))[name.replace("_", " ")][sign]
+
+
+def test_a_setter_named_after_its_switch_still_reads_it():
+    assert signs("set_lock", {"locked": False}, talk("unlock the door"))["locked"]["switch_agrees_user"]
 
 
 @pytest.mark.parametrize(
