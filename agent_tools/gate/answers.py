@@ -99,14 +99,25 @@ def _with_period_checked(found: Understood, question: OpenQuestion) -> Understoo
     return Understood("confirm", found.option.model_copy(update={"call": moved}))
 
 
+def _by_whole_name(text: str, question: OpenQuestion) -> Understood | None:
+    """An option's name may hold a word such as "stop" or "no". It is still a no, unless that option was listed."""
+    named = [n for n, o in enumerate(question.options) if o.label.casefold() == text.strip(". \n").casefold()]
+    if len(named) != 1 or not (reply := read_reply(text)).rest:
+        return None
+    is_listed = named[0] < question.listed
+    is_doubtful = reply.hesitant or "not" in reply.rest
+    if not is_listed and (reply.no or reply.stop or is_doubtful):
+        return Understood("unclear" if is_doubtful else "decline")
+    is_a_choice = question.numbered or (is_listed and question.listed > 1)
+    return Understood("run", question.options[named[0]]) if is_a_choice else None
+
+
 def read_answer(text: str, question: OpenQuestion, encoder: Resolver) -> Understood:
     """Read the answer. What is not understood runs nothing."""
     if len(text) > _LONGEST_ANSWER:
         return Understood("unclear")
-    # An option's own name may hold a word such as "stop" or "no".
-    named = [o for o in question.options if o.label.casefold() == text.strip(". \n").casefold()]
-    if len(named) == 1 and read_reply(text).rest:
-        return Understood("run", named[0])
+    if exact_name := _by_whole_name(text, question):
+        return exact_name
     values = (argument.text[:60] for argument in question.arguments if argument.style is not Style.PROSE)
     plain = in_plain_words(text, " ".join([question.labels, *values]))
     if reworded := new_wording(text, question):

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from gate_talk import talk
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -543,3 +544,14 @@ def test_the_proposed_record_can_still_be_picked_after_another_was_read_back(whi
 def test_any_text_can_be_read(which_sam, payment, parts):
     for verdict in (which_sam, payment):
         assert outcome(verdict, " ".join(parts), 1) in ("run", "confirm", "which", "decline", "unclear")
+
+
+@pytest.mark.parametrize(
+    "answer", ["keep it", "hold on", "not that one", "wrong one", "cancel that", "forget it", "do not delete"]
+)
+def test_a_refusal_does_not_pick_an_unlisted_record_of_that_name(answer):
+    gate, notes = Gate(always_ask=True), [{"id": "n1", "title": "Budget"}, {"id": "n2", "title": answer.capitalize()}]
+    asked = gate.check({"name": "delete_note", "arguments": {"id": "n1"}}, messages=talk("delete the budget", notes))
+    assert asked.pending.offered == [0]
+    assert answer.capitalize() in [option.label for option in asked.options]
+    assert gate.answer(asked, answer).action != "act"
