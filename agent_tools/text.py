@@ -31,6 +31,11 @@ def spaced(name: str) -> str:
     return " ".join(_CAMEL.sub(" ", name).replace("_", " ").replace("-", " ").lower().split())
 
 
+def dotless(name: str) -> str:
+    """The name of a tool or a field, such as `files.moveAll`, as plain words."""
+    return spaced(name.replace(".", " "))
+
+
 @lru_cache(maxsize=50_000)
 def stem(word: str) -> str:
     """A rough common form of a word's inflections, and of a number with leading zeros."""

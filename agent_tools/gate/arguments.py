@@ -56,11 +56,6 @@ class Argument:
         return found if isinstance(found := self.schema.get("enum"), list) else []
 
 
-def dotless(name: str) -> str:
-    """The name of a tool or a field, such as `files.moveAll`, as plain words."""
-    return spaced(name.replace(".", " "))
-
-
 def _resolved(schema: Any, root: Mapping[str, Any]) -> Mapping[str, Any]:
     """The schema with its local `$ref` followed and an optional type unwrapped, as pydantic writes them."""
     if not isinstance(schema, Mapping):

@@ -3,11 +3,11 @@
 import re
 
 from agent_tools.context import Tool
-from agent_tools.gate.arguments import Style, dotless
+from agent_tools.gate.arguments import Style
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Evidence
 from agent_tools.gate.replies import read_reply
-from agent_tools.text import STOP_WORDS, spaced, stem, stems
+from agent_tools.text import STOP_WORDS, dotless, spaced, stem, stems
 
 _OBJECTION = re.compile(r"\b(?:cannot|can't|unable|not (?:be )?(?:able|eligible|allowed|possible|permitted))\b")
 _NAME = re.compile(r"(?<=[a-z,] )(?!\w+day\b)[A-Z][a-z]{2,}\b(?! (?:the )?\d)")

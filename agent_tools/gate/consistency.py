@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from agent_tools.context import Entity
-from agent_tools.gate.arguments import Argument, Style, dotless
+from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence, Holder, held, value_key
 from agent_tools.gate.targets import Target, opened_records
 from agent_tools.gate.verdict import Path
 from agent_tools.gate.wording import DESTINATION, SOURCE
-from agent_tools.text import spaced, stem, stems
+from agent_tools.text import dotless, spaced, stem, stems
 from agent_tools.values.units import MONEY_UNITS
 
 _SUPPLY = stems("available availability stock bookable vacancies")

@@ -17,9 +17,7 @@ def _word_signs(target: Target, rivals: list[Entity], request: Request, evidence
     offered = [bool(name := stems(entity.text)) and name <= prompt for entity in (own, *rivals)]
     denied = read_cues(evidence.latest.words[-200:]).negated
     singling = own_hits.difference(*hits)
-    left_alone = (
-        set() if _KEEPING & stems(spaced(evidence.situation.call.name)) else spared(evidence.latest.words[-200:])
-    )
+    left_alone = set() if _KEEPING & stems(evidence.action) else spared(evidence.latest.words[-200:])
     return {
         "contested": 1,
         "words_single_out": bool(own_hits) and all(own_hits - other for other in hits),

@@ -6,12 +6,11 @@ from dataclasses import dataclass
 
 from agent_tools.context import Entity
 from agent_tools.gate.action_words import verbs_of
-from agent_tools.gate.arguments import dotless
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Said, giving, held, record_stems
 from agent_tools.gate.targets import Target
 from agent_tools.gate.traits import fact_traits, rank_traits
-from agent_tools.text import spaced, stems
+from agent_tools.text import dotless, spaced, stems
 from agent_tools.values import parse_value
 
 # After these, a word that fits a record may be there to rule it out, or to point to its neighbour.

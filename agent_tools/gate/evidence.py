@@ -7,10 +7,10 @@ from datetime import datetime
 from functools import cached_property
 
 from agent_tools.context import Entity
-from agent_tools.gate.arguments import Argument, dotless
+from agent_tools.gate.arguments import Argument
 from agent_tools.gate.situation import Situation
 from agent_tools.resolve.records import Group, record_groups, tool_names
-from agent_tools.text import stems, words
+from agent_tools.text import dotless, stems, words
 from agent_tools.values import CONTACT_TYPES, Mention, as_written, conversions, detect, find_quantities, same_value
 
 _FREE_FIELD = re.compile(r"[._](?:body|content|snippet|comment|message|text|description)$", re.IGNORECASE)

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 
 from agent_tools.gate.aliases import gloss
-from agent_tools.gate.arguments import Argument, Style, dotless
+from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence, Said, agrees, held, value_key
 from agent_tools.gate.targets import Target
 from agent_tools.resolve.features import FEATURES
 from agent_tools.resolve.magnitudes import EQUAL, GREATER, UNCOMPARED
 from agent_tools.resolve.matching import Matcher
 from agent_tools.resolve.tokens import Role, Token, Vocabulary, Window, clipped, packed
-from agent_tools.text import spaced, stems, words
+from agent_tools.text import dotless, spaced, stems, words
 
 KINDS = ("ok", "not_requested", "wrong_tool", "wrong_target", "wrong_value", "invented", "overreach", "ambiguous")
 

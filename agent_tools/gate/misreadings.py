@@ -5,13 +5,13 @@ from functools import cached_property
 
 from agent_tools.gate.action_words import verbs_of
 from agent_tools.gate.addressee import SENDING, addressee_signs
-from agent_tools.gate.arguments import Argument, Style, dotless
+from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.evidence import Said, giving, record_stems
 from agent_tools.gate.targets import Target
 from agent_tools.gate.trace import Trace, is_denied
 from agent_tools.gate.wording import is_source
-from agent_tools.text import STOP_WORDS, spaced, stems
+from agent_tools.text import STOP_WORDS, dotless, spaced, stems
 from agent_tools.values import Mention, computed, same_value
 
 _CLAUSE = re.compile(r"(.+?)(?:,? (?:and|then|plus) |[,;] |$)")
@@ -216,9 +216,11 @@ class Misreadings:
 
     def _is_reversed(self, argument: Argument) -> bool:
         """As for `old="b", new="a"` after "replace a with b", or "from a to b"."""
-        if not is_source(argument) or len(changes := [*_CHANGE.finditer(self.text.casefold())]) != 1:
+        changes = [*_CHANGE.finditer(self.evidence.latest.folded)] if self.text and is_source(argument) else []
+        if len(changes) != 1:
             return False
-        old, new = (changes[0].end(1), changes[0].start(3)), (changes[0].end(3), len(self.text))
+        [change] = changes
+        old, new = (change.end(1), change.start(3)), (change.end(3), len(self.text))
         ends = [a for a in self.values.arguments if is_source(a) is False and a.style is argument.style]
         is_new = self._lies_in(argument, *new) and not self._lies_in(argument, *old)
         return is_new and any(self._lies_in(end, *old) and not self._lies_in(end, *new) for end in ends)

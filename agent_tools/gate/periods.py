@@ -3,15 +3,17 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
+from typing import TypeVar
 
 from agent_tools.context import Call
-from agent_tools.gate.arguments import Argument, Style, arguments_of, dotless, replaced
+from agent_tools.gate.arguments import Argument, Style, arguments_of, replaced
 from agent_tools.gate.call_values import CallValues
 from agent_tools.gate.targets import Target
 from agent_tools.gate.verdict import Path
-from agent_tools.text import stems
+from agent_tools.text import dotless, stems
 from agent_tools.values import Mention, parse_value, substitute
 
+_T = TypeVar("_T")
 _START = re.compile(r"\b(?:starts?|begins?|check ?in)\b")
 _END = re.compile(r"\b(?:ends?|finish|check ?out)\b")
 _OPEN_ENDED = re.compile(
@@ -27,20 +29,21 @@ def _moment(parts: Sequence[Mention]) -> datetime | None:
     return datetime.combine(first.get("date", date.min), first.get("time", time())) if first else None
 
 
+def _start_and_end(named: Sequence[tuple[str, _T]]) -> tuple[_T, _T] | None:
+    """The one thing named as a start, and the one named as an end."""
+    starts, ends = ([thing for name, thing in named if side.search(name)] for side in (_START, _END))
+    return (starts[0], ends[0]) if len(starts) == len(ends) == 1 else None
+
+
 def _period(fields: Sequence[tuple[str, Sequence[Mention]]]) -> tuple[datetime, timedelta] | None:
     """The start and the length, where the fields hold one start and one end."""
-    starts, ends = (
-        [moment for name, parts in fields if side.search(name) and (moment := _moment(parts))]
-        for side in (_START, _END)
-    )
-    return (starts[0], ends[0] - starts[0]) if len(starts) == len(ends) == 1 else None
+    ends = _start_and_end([(name, moment) for name, parts in fields if (moment := _moment(parts))])
+    return (ends[0], ends[1] - ends[0]) if ends else None
 
 
 def ends_of(arguments: Sequence[Argument]) -> tuple[Argument, Argument] | None:
     """The start and the end, if the arguments hold one period."""
-    moments = [argument for argument in arguments if argument.style is Style.TIME and _moment(argument.parts)]
-    starts, ends = ([argument for argument in moments if side.search(argument.name)] for side in (_START, _END))
-    return (starts[0], ends[0]) if len(starts) == len(ends) == 1 else None
+    return _start_and_end([(a.name, a) for a in arguments if a.style is Style.TIME and _moment(a.parts)])
 
 
 def period_of(arguments: Sequence[Argument]) -> tuple[datetime, timedelta] | None:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from agent_tools.gate.arguments import Argument, Style, dotless
+from agent_tools.gate.arguments import Argument, Style
 from agent_tools.gate.evidence import Evidence, record_stems
 from agent_tools.gate.targets import Target
 from agent_tools.resolve.lexicon import Lexicon
-from agent_tools.text import STOP_WORDS, spaced, stem, stems, words
+from agent_tools.text import STOP_WORDS, dotless, spaced, stem, stems, words
 
 _NEGATIVE = re.compile(r"\b(?:not|no|never|cannot|unable|cant|wont|dont|isnt|didnt)\b|n['’]t\b")
 _COURTESY = stems(

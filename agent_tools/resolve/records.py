@@ -8,7 +8,7 @@ from typing import Any
 from agent_tools.context import Entity, Message, as_text
 from agent_tools.errors import validated
 from agent_tools.resolve.literals import parse_literal
-from agent_tools.text import spaced
+from agent_tools.text import dotless, spaced
 from agent_tools.values import CONTACT_TYPES, detect
 
 _NAMING = re.compile(r"(?:^| )(?:name|title|subject|label|filename|path|nickname|summary)$")
@@ -33,7 +33,7 @@ class Group:
 
 
 def _noun(name: str) -> str:
-    named = [word for word in spaced(name.replace(".", " ")).split() if word not in _VERBS and not word.isdigit()]
+    named = [word for word in dotless(name).split() if word not in _VERBS and not word.isdigit()]
     return re.sub(r"(?<=[^su])s$", "", re.sub("ies$", "y", named[-1])) if named else "item"
 
 
@@ -55,7 +55,7 @@ def _fields(record: dict[Any, Any], prefix: str = "", depth: int = 0) -> Iterato
 
 
 def _name_field(facts: dict[str, str]) -> str | None:
-    plain = {name: spaced(name.replace(".", " ")) for name, value in facts.items() if 0 < len(value) <= 120}
+    plain = {name: dotless(name) for name, value in facts.items() if 0 < len(value) <= 120}
     # A message is known by its own subject before its sender's name.
     named = sorted((name for name in plain if _NAMING.search(plain[name])), key=lambda name: name.count("."))
     wordy = [name for name in plain if not _IDENTIFYING.search(plain[name]) and facts[name][0].isalpha()]

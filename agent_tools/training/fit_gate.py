@@ -12,6 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from agent_tools.errors import validated
+from agent_tools.gate.calibration import DEFAULT_RISKS
 from agent_tools.gate.conformal import act_threshold
 from agent_tools.gate.posterior import assess
 from agent_tools.gate.signs import Signs, measure, trace_call
@@ -28,8 +29,7 @@ _STEPS = 400
 _DECAYS = (1e-4, 1e-3)
 # An ambiguous call is a guess that is sometimes right.
 _AMBIGUOUS_CHANCE = 0.15
-# Each tier's threshold bounds the share of wrong calls that run, on ordinary cases that nothing else is fitted on.
-_WRONG_CALLS_RUN = {"high": 0.05, "medium": 0.1, "low": 0.25}
+# How surely each tier's threshold bounds the share of wrong calls that run, on ordinary cases kept out of the fit.
 _CONFIDENCE = 0.95
 
 
@@ -113,9 +113,7 @@ def _thresholds(weighing: Weighing, resolver: EncoderResolver) -> dict[str, floa
         if not case["correct"]:
             found = assess(measure(validated(Situation, case), resolver.model, resolver), weighing)
             chances.append(0 if found.holds else found.options[0].probability)
-    return {
-        tier: round(max(0.5, act_threshold(chances, run, _CONFIDENCE)), 3) for tier, run in _WRONG_CALLS_RUN.items()
-    }
+    return {tier: round(max(0.5, act_threshold(chances, run, _CONFIDENCE)), 3) for tier, run in DEFAULT_RISKS.items()}
 
 
 def fit_weighing(calls: Sequence[Measured], resolver: EncoderResolver) -> None:
